@@ -1,0 +1,86 @@
+//! The feature scenes: content, two modes to set side by side, and a short explanation.
+
+use crate::scene::Scene;
+
+/// A group of lessons, in the tour's order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumIter)]
+pub enum Chapter {
+    /// What a sample is.
+    Basics,
+    /// The six headline features.
+    Features,
+    /// Multisampling in a lit renderer.
+    Lighting,
+    /// Cut-outs and transparency.
+    Alpha,
+    /// More ways to use coverage.
+    Coverage,
+    /// What competes with multisampling.
+    Alternatives,
+}
+
+/// A live control in a lesson's panel.
+#[derive(Clone, Copy, Debug)]
+pub enum Control {
+    /// Buttons, each a label and an edit such as `msaa8` or `rate=2x2`, applied to one side's mode.
+    Choice {
+        /// What is being chosen.
+        label: &'static str,
+        /// Each button's text and edit.
+        edits: &'static [(&'static str, &'static str)],
+    },
+    /// A slider for a numeric mode option, such as `shading`.
+    Slider {
+        /// The option's name.
+        option: &'static str,
+        /// Its least and greatest value, and the step.
+        range: [f32; 3],
+    },
+    /// Buttons for views, by name.
+    Views(&'static [&'static str]),
+    /// A slider for one of the content's knobs.
+    Knob {
+        /// What it changes.
+        label: &'static str,
+        /// Which of [`Lesson::knobs`].
+        index: usize,
+        /// Its least and greatest value.
+        range: [f32; 2],
+    },
+    /// A pixel whose sample positions can be dragged.
+    Locations,
+}
+
+/// One scene of the tour.
+#[derive(Debug)]
+pub struct Lesson {
+    /// What the command line calls it.
+    pub name: &'static str,
+    /// Its heading.
+    pub title: &'static str,
+    /// Where it belongs.
+    pub chapter: Chapter,
+    /// What the feature is.
+    pub what: &'static str,
+    /// What to look for.
+    pub look_for: &'static str,
+    /// When to use it.
+    pub use_when: &'static str,
+    /// The featured mode: the right side, and the default for `render`.
+    pub mode: &'static str,
+    /// The mode that it is set against, on the left.
+    pub versus: &'static str,
+    /// The name of the view that it opens in.
+    pub view: &'static str,
+    /// Screen pixels per rendered pixel when it opens.
+    pub zoom: u32,
+    /// Its live controls.
+    pub controls: &'static [Control],
+    /// The first values of the numbers that its content is built from.
+    pub knobs: &'static [f32],
+    /// Builds the content from the knobs.
+    pub content: fn(&[f32]) -> Scene,
+}
+
+/// The tour, in order.
+pub const LESSONS: &[Lesson] = &[];
