@@ -2,6 +2,14 @@
 
 #![warn(missing_docs)]
 
+pub mod caps;
+pub mod cli;
 pub mod error;
+pub mod features;
+pub mod files;
+pub mod filters;
+pub mod gpu;
+pub mod mode;
 pub mod scene;
+pub mod shaders;
 pub mod tour;

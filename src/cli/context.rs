@@ -1,0 +1,74 @@
+//! What every command starts from: the chosen device, as the options describe it.
+
+use std::ffi::CStr;
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+
+use super::{Options, note, print};
+use crate::caps::{Gpu, Identity};
+use crate::features::Feature;
+use crate::gpu::{Adapter, Instance};
+
+/// The version of every JSON format. It rises only when a key changes its meaning or goes away.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The devices, and the chosen one.
+pub struct Context {
+    /// Every physical device.
+    pub adapters: Vec<Adapter>,
+    /// The chosen one, less the features that `--without` removed.
+    pub gpu: Gpu,
+    /// Those features.
+    pub removed: Vec<Feature>,
+}
+
+#[derive(Serialize)]
+struct Envelope<'a, T> {
+    version: u32,
+    samplescope: &'static str,
+    device: &'a Identity,
+    #[serde(flatten)]
+    body: T,
+}
+
+impl Context {
+    /// Chooses the device for a headless command, and says which it is.
+    pub fn new(options: &Options) -> Result<Self> {
+        Self::with_extensions(options, &[])
+    }
+
+    /// The same, with instance extensions.
+    pub fn with_extensions(options: &Options, extensions: &[&CStr]) -> Result<Self> {
+        let (removed, required) = (features(&options.without)?, features(&options.require)?);
+        let adapters = Instance::new(options.validate, extensions)?.adapters()?;
+        let mut gpu = Gpu::choose(&adapters, options.device.as_deref())?;
+        gpu.caps = gpu.caps.without(removed.iter().copied());
+        note(format_args!("device {}: {}", gpu.index, gpu.caps.device));
+        if let Some(feature) = required.into_iter().find(|&feature| !gpu.caps.has(feature)) {
+            let (route, reason) = feature.route(&gpu.caps);
+            bail!("{feature} is required, but here it is {route}: {reason}");
+        }
+        Ok(Self { adapters, gpu, removed })
+    }
+
+    /// A JSON object of the body's keys, with the format's `version` and the `device`.
+    pub fn json(&self, body: impl Serialize) -> Result<String> {
+        let envelope = Envelope {
+            version: FORMAT_VERSION,
+            samplescope: env!("CARGO_PKG_VERSION"),
+            device: &self.gpu.caps.device,
+            body,
+        };
+        Ok(serde_json::to_string_pretty(&envelope)?)
+    }
+
+    /// Prints that object.
+    pub fn print_json(&self, body: impl Serialize) -> Result<()> {
+        print(self.json(body)?)
+    }
+}
+
+fn features(names: &[String]) -> Result<Vec<Feature>> {
+    Ok(names.iter().map(|name| Feature::parse_set(name)).collect::<Result<Vec<_>, _>>()?.concat())
+}

@@ -1,0 +1,124 @@
+//! The command line: the options that every command takes, and one file per command.
+
+mod context;
+mod info;
+pub mod text;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+pub use context::Context;
+
+use crate::error::BadInput;
+use crate::gpu::Instance;
+
+const EXAMPLES: &str = "\
+Examples:
+  samplescope                                          take the tour in a window
+  samplescope model.glb --mode msaa8 --versus taa      set two modes side by side
+  samplescope info                                     what this GPU supports
+  samplescope render courtyard --mode msaa4 -o a.png   save a picture
+  samplescope inspect aliasing --pixel 400,300         every sample of one pixel
+  samplescope explain mixed8/2+modulate=rgba           the Vulkan behind a mode
+  samplescope compare model.glb --html report.html     quality against cost
+  samplescope check                                    test the driver
+
+Exit status: 0 on success, a fallback included; 1 for a failed check, a validation error or a device failure; \
+2 for bad arguments or input.";
+
+/// A microscope for multisampling: shows, explains, measures and verifies it on Vulkan.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the devices, and the chosen one's features and routes
+    Info,
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// The options that every command takes.
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Options {
+    /// The device's index or part of its name [default: discrete, then integrated, then CPU]
+    #[arg(long, global = true, value_name = "INDEX|NAME")]
+    pub device: Option<String>,
+    /// Run under the validation layer, with synchronization checks; any error fails the run
+    #[arg(long, global = true)]
+    pub validate: bool,
+    /// Act as if the driver lacked these features (names as in `info`), or `all`
+    #[arg(long, global = true, value_name = "FEATURE", value_delimiter = ',')]
+    pub without: Vec<String>,
+    /// Exit with 1 unless these features are native
+    #[arg(long, global = true, value_name = "FEATURE", value_delimiter = ',')]
+    pub require: Vec<String>,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// A file saved by `capture`, to replay wherever a mode uses alpha-to-coverage
+    #[arg(long, global = true, value_name = "FILE")]
+    pub pattern: Option<PathBuf>,
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    let outcome = run(Cli::parse());
+    // After everything is destroyed, so that leaks count too.
+    let Err(error) = validation_verdict().and(outcome) else { return ExitCode::SUCCESS };
+    // A reader that has seen enough, such as `head`, is no failure.
+    if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    note(format_args!("error: {error:#}"));
+    ExitCode::from(if error.is::<BadInput>() { 2 } else { 1 })
+}
+
+fn run(cli: Cli) -> Result<()> {
+    let options = &cli.options;
+    match cli.command {
+        None => todo!(),
+        Some(Command::Info) => info::run(options),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "samplescope", &mut script);
+            Ok(std::io::stdout().write_all(&script)?)
+        }
+    }
+}
+
+fn validation_verdict() -> Result<()> {
+    let errors = Instance::take_validation_errors();
+    if !errors.is_empty() {
+        bail!("the validation layer reported {} error(s):\n{}", errors.len(), errors.join("\n"));
+    }
+    Ok(())
+}
+
+/// Writes a result to standard output. Colours are dropped unless that is a terminal.
+pub fn print(text: impl std::fmt::Display) -> Result<()> {
+    use anyhow::Context;
+    writeln!(anstream::stdout(), "{text}").context("cannot write to standard output")
+}
+
+/// Writes a line of progress or explanation to standard error. Control characters in it, which a file's or a model's
+/// name can hold, do not reach the terminal.
+pub fn note(text: impl std::fmt::Display) {
+    let text = text.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(std::io::stderr(), "{text}");
+}

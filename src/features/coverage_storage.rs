@@ -1,0 +1,31 @@
+//! CSAA and EQAA: many coverage samples, each an index into a few stored colours.
+//!
+//! No Vulkan extension exposes them, since an image has a single sample count. `shaders/lists/storage.comp` models
+//! them, and states its eviction rule. The model shows the look, not any GPU's exact rule or its cost.
+
+use super::{Definition, Route};
+use crate::mode::Pattern;
+
+/// Never native.
+pub const FEATURE: Definition = Definition {
+    source: "none in Vulkan",
+    fallback: (Route::Approximated, "CSAA and EQAA are modelled in a shader; hardware may evict colours differently"),
+    offered: |_| false,
+    ..Definition::PLAIN
+};
+
+/// For each stored colour, the coverage sample that it belongs to: the free one nearest a standard location.
+pub fn anchors(pattern: &Pattern, stored: u32) -> Vec<u32> {
+    let mut free = Vec::from_iter((0..).zip(pattern.at(glam::UVec2::ZERO)));
+    let mut take_nearest = |wanted: glam::Vec2| {
+        free.sort_by(|(_, a), (_, b)| b.distance_squared(wanted).total_cmp(&a.distance_squared(wanted)));
+        free.pop().map(|(sample, _)| sample)
+    };
+    Pattern::standard(stored).positions.into_iter().filter_map(&mut take_nearest).collect()
+}
+
+/// The bytes per pixel that hardware would need: the stored samples, and an index or "unknown" for each other one.
+pub fn bytes_per_pixel(coverage: u32, stored: u32, bytes_per_sample: u64) -> f64 {
+    let index_bits = (stored + 1).next_power_of_two().ilog2();
+    (u64::from(stored) * bytes_per_sample) as f64 + f64::from((coverage - stored) * index_bits) / 8.0
+}

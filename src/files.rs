@@ -1,0 +1,87 @@
+//! Writing files so that a failure never leaves half of one.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::error::BadInput;
+
+/// A file in the making. Opening it early shows an unwritable path before any slow work is done.
+#[derive(Debug)]
+pub struct Output {
+    path: PathBuf,
+}
+
+impl Output {
+    /// Checks that `path` can be written, without touching what is there.
+    pub fn new(path: &Path) -> Result<Self> {
+        let output = Self { path: path.to_owned() };
+        if path.is_dir() {
+            return Err(output.failure("it is a folder").into());
+        }
+        if !output.is_stream() {
+            output.stage().map_err(|error| output.failure(error.kind()))?;
+        }
+        Ok(output)
+    }
+
+    /// Replaces the file in one step.
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        let write = || -> std::io::Result<()> {
+            if self.is_stream() {
+                return std::fs::write(&self.path, bytes);
+            }
+            let mut staged = self.stage()?;
+            staged.write_all(bytes)?;
+            // Through a link, the file that it points to is replaced.
+            staged.persist(self.target())?;
+            Ok(())
+        };
+        Ok(write().map_err(|error| self.failure(error.kind()))?)
+    }
+
+    /// Pipes and devices such as `/dev/stdout` must be written to, not replaced.
+    fn is_stream(&self) -> bool {
+        self.path.metadata().is_ok_and(|metadata| !metadata.is_file())
+    }
+
+    fn target(&self) -> PathBuf {
+        self.path.canonicalize().unwrap_or_else(|_| self.path.clone())
+    }
+
+    fn stage(&self) -> std::io::Result<tempfile::NamedTempFile> {
+        let target = std::path::absolute(self.target())?;
+        // Created the ordinary way, since a temporary file's own permissions would make the result private.
+        let create = |path: &Path| std::fs::File::create_new(path);
+        tempfile::Builder::new().prefix(".samplescope").make_in(target.parent().unwrap_or(&target), create)
+    }
+
+    fn failure(&self, cause: impl std::fmt::Display) -> BadInput {
+        let path = self.path.display();
+        BadInput(format!("cannot write {path}: {cause}; choose a file in an existing, writable folder with free space"))
+    }
+}
+
+/// Writes a whole file in one step.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    Output::new(path)?.write(bytes)
+}
+
+fn cache_path(name: &str) -> Option<PathBuf> {
+    Some(dirs::cache_dir()?.join("samplescope").join(name))
+}
+
+/// Reads what [`store_cached`] stored. A missing or damaged entry is `None`.
+pub fn load_cached(name: &str) -> Option<Vec<u8>> {
+    let mut bytes = std::fs::read(cache_path(name)?).ok()?;
+    let checksum = bytes.split_off(bytes.len().checked_sub(8)?);
+    (checksum == xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes()).then_some(bytes)
+}
+
+/// Stores bytes in the user's cache folder. Failure is ignored, since it only costs time later.
+pub fn store_cached(name: &str, bytes: &[u8]) {
+    let Some(path) = cache_path(name) else { return };
+    let _ = path.parent().map(std::fs::create_dir_all);
+    let _ = write(&path, &[bytes, &xxhash_rust::xxh3::xxh3_64(bytes).to_le_bytes()].concat());
+}

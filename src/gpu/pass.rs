@@ -1,0 +1,197 @@
+//! Dynamic rendering passes, and the draws inside them.
+
+use ash::vk;
+use glam::UVec2;
+
+use super::image::aspects;
+use super::{Buffer, Chain, Commands, Image, Slice, Use};
+
+/// A rectangle of pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    /// Its top left.
+    pub origin: UVec2,
+    /// Its width and height.
+    pub size: UVec2,
+}
+
+impl Region {
+    /// All of a picture.
+    pub fn whole(size: UVec2) -> Self {
+        Self { origin: UVec2::ZERO, size }
+    }
+
+    fn rect(self) -> vk::Rect2D {
+        let offset = vk::Offset2D { x: self.origin.x as i32, y: self.origin.y as i32 };
+        vk::Rect2D { offset, extent: vk::Extent2D { width: self.size.x, height: self.size.y } }
+    }
+}
+
+/// How an attachment starts.
+#[derive(Clone, Copy, Debug)]
+pub enum Load {
+    /// Filled with a colour. Zeros clear an integer attachment too.
+    Color([f32; 4]),
+    /// Filled with this depth, and a stencil of 0.
+    Depth(f32),
+    /// With what it holds.
+    Keep,
+    /// With anything, since every pixel will be overwritten.
+    Discard,
+}
+
+/// One attachment of a pass, and how it starts and ends.
+#[derive(Clone, Copy)]
+pub struct Attachment<'a> {
+    /// The image.
+    pub image: &'a Image,
+    /// Which layer of it.
+    pub layer: u32,
+    /// How it starts.
+    pub load: Load,
+    /// Whether its samples outlast the pass.
+    pub store: bool,
+    /// How it is resolved at the end, and into what. Rendering to single-sampled has a mode but no image.
+    pub resolve: Option<(vk::ResolveModeFlags, Option<&'a Image>)>,
+}
+
+impl<'a> Attachment<'a> {
+    /// The first layer, stored and not resolved.
+    pub fn new(image: &'a Image, load: Load) -> Self {
+        Self { image, layer: 0, load, store: true, resolve: None }
+    }
+}
+
+/// A pass.
+pub struct Pass<'a> {
+    /// The viewport's size.
+    pub size: UVec2,
+    /// The render area and scissor.
+    pub area: Region,
+    /// The colour attachments.
+    pub colors: Vec<Attachment<'a>>,
+    /// The depth or stencil attachment, or one with both.
+    pub depth_stencil: Option<Attachment<'a>>,
+    /// The `pNext` of `VkRenderingInfo`.
+    pub chain: Chain,
+}
+
+impl<'a> Pass<'a> {
+    /// A pass over a whole picture, with no depth.
+    pub fn new(size: UVec2, colors: Vec<Attachment<'a>>) -> Self {
+        Self { size, area: Region::whole(size), colors, depth_stencil: None, chain: Chain::default() }
+    }
+}
+
+impl Commands {
+    /// Readies the attachments and records a pass. It starts with no culling, and counter-clockwise front faces.
+    pub fn render(&mut self, pass: &Pass, draw: impl FnOnce(&mut Self)) {
+        let colors = Vec::from_iter(pass.colors.iter().map(|color| self.attach(color, Use::ColorAttachment)));
+        let depth_stencil = pass.depth_stencil.map(|attachment| self.attach(&attachment, Use::DepthAttachment));
+        let mut info = vk::RenderingInfo { p_next: pass.chain.head(), ..Default::default() }
+            .render_area(pass.area.rect())
+            .layer_count(1)
+            .color_attachments(&colors);
+        if let (Some(attachment), Some(described)) = (pass.depth_stencil, &depth_stencil) {
+            let aspects = aspects(attachment.image.desc().format);
+            if aspects.contains(vk::ImageAspectFlags::DEPTH) {
+                info = info.depth_attachment(described);
+            }
+            if aspects.contains(vk::ImageAspectFlags::STENCIL) {
+                info = info.stencil_attachment(described);
+            }
+        }
+        let viewport = vk::Viewport::default().width(pass.size.x as f32).height(pass.size.y as f32).max_depth(1.0);
+        // SAFETY: the buffer is recording, and the attachments are retained and in the layouts named.
+        unsafe {
+            self.device.raw.cmd_begin_rendering(self.raw(), &info);
+            self.device.raw.cmd_set_viewport(self.raw(), 0, &[viewport]);
+        }
+        self.scissor(pass.area);
+        self.cull(vk::CullModeFlags::NONE, vk::FrontFace::COUNTER_CLOCKWISE);
+        draw(self);
+        // SAFETY: ends the pass begun above.
+        unsafe { self.device.raw.cmd_end_rendering(self.raw()) };
+    }
+
+    /// Limits later draws to part of the render area.
+    pub fn scissor(&mut self, region: Region) {
+        // SAFETY: the buffer is recording.
+        unsafe { self.device.raw.cmd_set_scissor(self.raw(), 0, &[region.rect()]) };
+    }
+
+    /// Sets which faces are dropped, and which winding is the front.
+    pub fn cull(&mut self, faces: vk::CullModeFlags, front: vk::FrontFace) {
+        // SAFETY: the buffer is recording.
+        unsafe {
+            self.device.raw.cmd_set_cull_mode(self.raw(), faces);
+            self.device.raw.cmd_set_front_face(self.raw(), front);
+        }
+    }
+
+    /// Binds vertices, which were readied or uploaded before the pass.
+    pub fn bind_vertices(&mut self, vertices: &Slice) {
+        // SAFETY: the buffer is recording.
+        unsafe { self.device.raw.cmd_bind_vertex_buffers(self.raw(), 0, &[vertices.buffer.raw()], &[vertices.offset]) };
+    }
+
+    /// Binds 32-bit indices, which were readied before the pass.
+    pub fn bind_indices(&mut self, indices: &Buffer) {
+        // SAFETY: the buffer is recording.
+        unsafe { self.device.raw.cmd_bind_index_buffer(self.raw(), indices.raw(), 0, vk::IndexType::UINT32) };
+    }
+
+    /// Draws a range of vertices for a range of instances.
+    pub fn draw(&mut self, vertices: std::ops::Range<u32>, instances: std::ops::Range<u32>) {
+        let (count, copies) = (vertices.len() as u32, instances.len() as u32);
+        // SAFETY: the buffer is recording inside a pass.
+        unsafe { self.device.raw.cmd_draw(self.raw(), count, copies, vertices.start, instances.start) };
+    }
+
+    /// Draws a range of indices, each offset by `first_vertex`, for a range of instances.
+    pub fn draw_indexed(&mut self, indices: std::ops::Range<u32>, first_vertex: u32, instances: std::ops::Range<u32>) {
+        let (count, copies) = (indices.len() as u32, instances.len() as u32);
+        // SAFETY: the buffer is recording inside a pass.
+        unsafe {
+            self.device.raw.cmd_draw_indexed(
+                self.raw(),
+                count,
+                copies,
+                indices.start,
+                first_vertex as i32,
+                instances.start,
+            )
+        };
+    }
+
+    fn attach(&mut self, attachment: &Attachment, usage: Use) -> vk::RenderingAttachmentInfo<'static> {
+        self.use_image(attachment.image, usage);
+        let layout = usage.scope().2;
+        let (load, clear) = match attachment.load {
+            Load::Color(float32) => {
+                (vk::AttachmentLoadOp::CLEAR, vk::ClearValue { color: vk::ClearColorValue { float32 } })
+            }
+            Load::Depth(depth) => (
+                vk::AttachmentLoadOp::CLEAR,
+                vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 } },
+            ),
+            Load::Keep => (vk::AttachmentLoadOp::LOAD, Default::default()),
+            Load::Discard => (vk::AttachmentLoadOp::DONT_CARE, Default::default()),
+        };
+        let store = if attachment.store { vk::AttachmentStoreOp::STORE } else { vk::AttachmentStoreOp::DONT_CARE };
+        let mut info = vk::RenderingAttachmentInfo::default()
+            .image_view(attachment.image.layer_view(attachment.layer))
+            .image_layout(layout)
+            .load_op(load)
+            .store_op(store)
+            .clear_value(clear);
+        if let Some((mode, target)) = attachment.resolve {
+            info = info.resolve_mode(mode).resolve_image_layout(layout);
+            if let Some(target) = target {
+                self.use_image(target, usage);
+                info = info.resolve_image_view(target.layer_view(0));
+            }
+        }
+        info
+    }
+}

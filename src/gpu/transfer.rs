@@ -1,0 +1,122 @@
+//! Clears, copies and resolves, all recorded outside passes.
+
+use anyhow::Result;
+use ash::vk::{self, ImageLayout as Layout};
+use bytemuck::Pod;
+use glam::UVec2;
+
+use super::{Buffer, Commands, Image, Memory, Slice, Use};
+
+impl Commands {
+    /// Fills a colour image. Zeros clear an integer image too.
+    pub fn clear_image(&mut self, image: &Image, float32: [f32; 4]) {
+        self.use_image(image, Use::TransferTarget);
+        let color = vk::ClearColorValue { float32 };
+        // SAFETY: the buffer is recording, and the image is retained and in that layout.
+        unsafe {
+            self.device.raw.cmd_clear_color_image(
+                self.raw(),
+                image.raw(),
+                Layout::TRANSFER_DST_OPTIMAL,
+                &color,
+                &[image.whole()],
+            )
+        };
+    }
+
+    /// Fills a buffer with one word.
+    pub fn fill_buffer(&mut self, buffer: &Buffer, word: u32) {
+        self.use_buffer(buffer, Use::TransferTarget);
+        // SAFETY: the buffer is recording, and the target is retained.
+        unsafe { self.device.raw.cmd_fill_buffer(self.raw(), buffer.raw(), 0, vk::WHOLE_SIZE, word) };
+    }
+
+    /// Copies a slice into a buffer at a byte offset.
+    pub fn copy_buffer(&mut self, source: &Slice, target: &Buffer, offset: u64) {
+        self.use_buffer(&source.buffer, Use::TransferSource);
+        self.use_buffer(target, Use::TransferTarget);
+        let copy = vk::BufferCopy { src_offset: source.offset, dst_offset: offset, size: source.size };
+        // SAFETY: the buffer is recording, and both ends are retained.
+        unsafe { self.device.raw.cmd_copy_buffer(self.raw(), source.buffer.raw(), target.raw(), &[copy]) };
+    }
+
+    /// Copies tightly packed texels into one mip level.
+    pub fn write_image<T: Pod>(&mut self, image: &Image, level: u32, texels: &[T]) -> Result<()> {
+        let source = self.upload(texels)?;
+        self.copy_to_image(&source, image, level);
+        Ok(())
+    }
+
+    /// Copies tightly packed texels from a buffer into one mip level.
+    pub fn copy_to_image(&mut self, source: &Slice, image: &Image, level: u32) {
+        self.use_buffer(&source.buffer, Use::TransferSource);
+        self.use_image(image, Use::TransferTarget);
+        let copy = level_copy(image, level).buffer_offset(source.offset);
+        // SAFETY: the buffer is recording, both ends are retained, and the image is in that layout.
+        unsafe {
+            self.device.raw.cmd_copy_buffer_to_image(
+                self.raw(),
+                source.buffer.raw(),
+                image.raw(),
+                Layout::TRANSFER_DST_OPTIMAL,
+                &[copy],
+            );
+        }
+    }
+
+    /// Copies a single-sampled image into a buffer, ready for the CPU once the batch has finished.
+    pub fn copy_to_host(&mut self, image: &Image, target: &Buffer) {
+        self.use_image(image, Use::TransferSource);
+        self.use_buffer(target, Use::TransferTarget);
+        let copy = level_copy(image, 0);
+        // SAFETY: the buffer is recording, both ends are retained, and the image is in that layout.
+        unsafe {
+            self.device.raw.cmd_copy_image_to_buffer(
+                self.raw(),
+                image.raw(),
+                Layout::TRANSFER_SRC_OPTIMAL,
+                target.raw(),
+                &[copy],
+            )
+        };
+        self.use_buffer(target, Use::Host);
+    }
+
+    /// Runs a batch of its own that reads a single-sampled image, every layer of it. `T` is one texel.
+    pub fn read_image<T: Pod>(&mut self, image: &Image) -> Result<Vec<T>> {
+        let count = image.size().as_usizevec2().element_product() * image.desc().layers.unwrap_or(1) as usize;
+        let buffer = Buffer::new(&self.device, "readback", (count * size_of::<T>()) as u64, Memory::GpuToCpu)?;
+        self.run(|commands| {
+            commands.copy_to_host(image, &buffer);
+            Ok(())
+        })?;
+        Ok(buffer.read(count))
+    }
+
+    /// `vkCmdResolveImage` of a whole colour image.
+    pub fn resolve_image(&mut self, source: &Image, target: &Image) {
+        self.use_image(source, Use::TransferSource);
+        self.use_image(target, Use::TransferTarget);
+        let whole = level_copy(source, 0);
+        let region = vk::ImageResolve::default()
+            .src_subresource(whole.image_subresource)
+            .dst_subresource(whole.image_subresource)
+            .extent(whole.image_extent);
+        let (from, to) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
+        // SAFETY: the buffer is recording, and both images are retained and in those layouts.
+        unsafe { self.device.raw.cmd_resolve_image(self.raw(), source.raw(), from, target.raw(), to, &[region]) };
+    }
+}
+
+fn level_copy(image: &Image, level: u32) -> vk::BufferImageCopy {
+    let (whole, size) = (image.whole(), (image.size() >> level).max(UVec2::ONE));
+    let layers = vk::ImageSubresourceLayers::default()
+        .aspect_mask(whole.aspect_mask)
+        .mip_level(level)
+        .layer_count(whole.layer_count);
+    vk::BufferImageCopy::default().image_subresource(layers).image_extent(vk::Extent3D {
+        width: size.x,
+        height: size.y,
+        depth: 1,
+    })
+}

@@ -1,0 +1,35 @@
+//! The SPIR-V that `build.rs` made from `shaders/`, and the constants that host and shaders share.
+
+use crate::gpu::Spirv;
+
+/// One GLSL file, built once per combination of the names on its `// variants:` lines.
+#[derive(Debug)]
+pub struct Shader {
+    name: &'static str,
+    variants: &'static [(&'static [&'static str], &'static [u8])],
+}
+
+impl Shader {
+    /// The build with nothing defined.
+    pub fn plain(&self) -> Spirv {
+        self.variant(&[])
+    }
+
+    /// The build with exactly these names defined, in any order.
+    ///
+    /// # Panics
+    /// If the shader's `// variants:` lines do not list the combination.
+    pub fn variant(&self, defines: &[&str]) -> Spirv {
+        let matches = |built: &[&str]| built.len() == defines.len() && defines.iter().all(|name| built.contains(name));
+        let found = self.variants.iter().find(|(built, _)| matches(built));
+        let (defines, code) = found.unwrap_or_else(|| panic!("{} has no variant {defines:?}", self.name));
+        Spirv { name: self.name, defines, code }
+    }
+
+    /// The build with those names defined whose flag is set.
+    pub fn select(&self, flags: &[(&str, bool)]) -> Spirv {
+        self.variant(&Vec::from_iter(flags.iter().filter(|(_, set)| *set).map(|(name, _)| *name)))
+    }
+}
+
+include!(concat!(env!("OUT_DIR"), "/shaders.rs"));

@@ -1,0 +1,24 @@
+//! Runs the real binary, as a user would.
+
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+pub fn samplescope(arguments: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_samplescope")).args(arguments).output().unwrap()
+}
+
+/// Runs a command under validation and returns its JSON.
+pub fn json(arguments: &[&str]) -> Value {
+    let output = samplescope(&[arguments, &["--json", "--validate"]].concat());
+    assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+/// Asserts that a command exits with `code`, prints no result, and mentions each of `words`.
+pub fn assert_refused(arguments: &[&str], code: i32, words: &[&str]) {
+    let output = samplescope(arguments);
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(code), "{arguments:?}: {message}");
+    assert!(output.stdout.is_empty() && words.iter().all(|word| message.contains(word)), "{arguments:?}: {message}");
+}
