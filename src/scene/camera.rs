@@ -1,6 +1,9 @@
 //! Cameras, and the user's orbit around them.
 
-use glam::{Mat4, Vec2};
+use std::f32::consts::FRAC_PI_2;
+
+use glam::camera::rh::proj::vulkan;
+use glam::{Mat4, Quat, Vec2, Vec3};
 
 /// How view space maps to the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,14 +48,83 @@ pub struct Orbit {
     pub pan: Vec2,
 }
 
+impl Default for Camera {
+    /// Shows the square from −1 to 1 in x and y.
+    fn default() -> Self {
+        Self::orthographic(Vec2::ONE)
+    }
+}
+
 impl Camera {
+    /// Looks down −z at a rectangle around the origin. Its depth range holds that rectangle turned any way.
+    pub fn orthographic(half_size: Vec2) -> Self {
+        let focus = 2.0 * half_size.length();
+        let transform = Mat4::from_translation(Vec3::Z * focus);
+        Self { transform, projection: Projection::Orthographic { half_size }, near: 0.0, far: 2.0 * focus, focus }
+    }
+
+    /// Looks from `eye` at `target`, with a vertical field of view in degrees and depths from `near` to `far`.
+    pub fn perspective(eye: Vec3, target: Vec3, degrees: f32, [near, far]: [f32; 2]) -> Self {
+        let projection = Projection::Perspective { fov_y: degrees.to_radians() };
+        Self { transform: Self::aim(eye, target - eye, Vec3::Y), projection, near, far, focus: eye.distance(target) }
+    }
+
+    /// The transform of a camera at `eye` that looks along `forward`. Degenerate directions get a default.
+    pub fn aim(eye: Vec3, forward: Vec3, up: Vec3) -> Mat4 {
+        let back = (-forward).normalize_or(Vec3::Z);
+        let right = up.cross(back).normalize_or(back.any_orthonormal_vector());
+        Mat4::from_cols(right.extend(0.0), back.cross(right).extend(0.0), back.extend(0.0), eye.extend(1.0))
+    }
+
+    /// This camera under a parent transform, whose scale and mirroring move it but do not distort its picture.
+    pub fn carried_by(&self, parent: Mat4) -> Self {
+        let Mat4 { y_axis, z_axis, w_axis, .. } = parent * self.transform;
+        Self { transform: Self::aim(w_axis.truncate(), -z_axis.truncate(), y_axis.truncate()), ..*self }
+    }
+
     /// View space to Vulkan's clip space (y down, depth 0 to 1) for a picture of this width over height.
-    pub fn view_to_clip(&self, _aspect: f32) -> Mat4 {
-        todo!()
+    pub fn view_to_clip(&self, aspect: f32) -> Mat4 {
+        match self.projection {
+            Projection::Perspective { fov_y } if self.far.is_finite() => {
+                vulkan::perspective(fov_y, aspect, self.near, self.far)
+            }
+            Projection::Perspective { fov_y } => vulkan::perspective_infinite(fov_y, aspect, self.near),
+            Projection::Orthographic { half_size } => {
+                let Vec2 { x, y } = half_size.max(Vec2::new(half_size.y * aspect, half_size.x / aspect));
+                vulkan::orthographic(-x, x, -y, y, self.near, self.far)
+            }
+        }
     }
 
     /// This camera, moved by the user.
-    pub fn orbited(&self, _orbit: Orbit) -> Self {
-        todo!()
+    pub fn orbited(&self, orbit: Orbit) -> Self {
+        if orbit == Orbit::default() {
+            return *self;
+        }
+        let back = self.transform.z_axis.truncate();
+        let target = self.transform.w_axis.truncate() - back * self.focus;
+        let elevation = back.y.clamp(-1.0, 1.0).asin();
+        let pitch = (elevation + orbit.pitch).clamp(-FRAC_PI_2, FRAC_PI_2) - elevation;
+        let turn = Quat::from_rotation_y(orbit.yaw) * Quat::from_mat4(&self.transform) * Quat::from_rotation_x(-pitch);
+
+        let dollied = self.dollied(orbit.dolly.exp2());
+        let height = match dollied.projection {
+            Projection::Perspective { fov_y } => 2.0 * dollied.focus * (fov_y / 2.0).tan(),
+            Projection::Orthographic { half_size } => 2.0 * half_size.y,
+        };
+        let eye = target + turn * (orbit.pan * height).extend(dollied.focus);
+        Self { transform: Mat4::from_rotation_translation(turn, eye), ..dollied }
+    }
+
+    /// The lens from `factor` times as far away, with a depth range that still holds what it held.
+    fn dollied(&self, factor: f32) -> Self {
+        if let Projection::Orthographic { half_size } = self.projection {
+            return Self { projection: Projection::Orthographic { half_size: half_size * factor }, ..*self };
+        }
+        let focus = self.focus * factor;
+        let retreat = focus - self.focus;
+        let nearest = (self.near * factor).min(focus / 100.0);
+        let near = (self.near + retreat.min(0.0)).max(nearest);
+        Self { near, far: self.far + retreat.max(0.0), focus, ..*self }
     }
 }

@@ -135,6 +135,21 @@ impl Default for Material {
 }
 
 impl Material {
+    /// Shows its vertex colours unchanged, from both sides.
+    pub fn unlit() -> Self {
+        Self { shading: Shading::Unlit, double_sided: true, ..Self::default() }
+    }
+
+    /// A lit non-metal.
+    pub fn dielectric(color: Vec3, roughness: f32) -> Self {
+        Self { metallic: 0.0, ..Self::metal(color, roughness) }
+    }
+
+    /// A lit metal.
+    pub fn metal(color: Vec3, roughness: f32) -> Self {
+        Self { base_color: color.extend(1.0), roughness, ..Self::default() }
+    }
+
     /// The five textures, in the order of the shaders' bindings.
     pub fn textures(&self) -> [Option<TextureUse>; 5] {
         [

@@ -3,14 +3,23 @@
 //! A [`Scene`] never changes. [`Scene::pose`] is a pure function of time, so any moment can be drawn again and
 //! motion vectors are known. Space is glTF's: right-handed, y up, counter-clockwise front faces.
 
+mod builder;
 mod camera;
+pub mod color;
+pub mod gltf;
 mod material;
+mod mips;
+mod node;
+mod shape;
 mod texture;
 
 use glam::{Mat4, Vec3};
 
+pub use builder::Builder;
 pub use camera::{Camera, Orbit, Projection};
 pub use material::{Alpha, Material, Pattern, Shading, Stencil, TextureUse};
+pub use node::{Interpolation, Keyed, Motion, Node, Track};
+pub use shape::Shape;
 pub use texture::{Mips, Sampler, Texture, Wrap};
 
 /// The most lights that a scene may hold.
@@ -30,6 +39,19 @@ pub struct Vertex {
     pub uv: [[f32; 2]; 2],
     /// Linear RGBA, which multiplies the base colour.
     pub color: [f32; 4],
+}
+
+impl Default for Vertex {
+    /// White, at the origin, facing +z.
+    fn default() -> Self {
+        Self {
+            position: [0.0; 3],
+            normal: [0.0, 0.0, 1.0],
+            tangent: [1.0, 0.0, 0.0, 1.0],
+            uv: [[0.0; 2]; 2],
+            color: [1.0; 4],
+        }
+    }
 }
 
 /// What a mesh's indices describe. Strips, loops and fans are unrolled into these.
@@ -96,6 +118,33 @@ pub struct Light {
     pub range: f32,
 }
 
+impl Light {
+    /// Parallel rays along `direction`.
+    pub fn directional(direction: Vec3, color: Vec3) -> Self {
+        let unbounded = Self::point(Vec3::ZERO, color, f32::INFINITY);
+        Self { kind: LightKind::Directional, direction: direction.normalize(), ..unbounded }
+    }
+
+    /// A light that shines every way.
+    pub fn point(position: Vec3, color: Vec3, range: f32) -> Self {
+        Self { kind: LightKind::Point, position, direction: Vec3::NEG_Z, color, range }
+    }
+
+    /// This light, narrowed to a soft cone of half-angle `outer` around `direction`.
+    pub fn aimed(self, direction: Vec3, outer: f32) -> Self {
+        Self { kind: LightKind::Spot { inner: outer / 2.0, outer }, direction: direction.normalize(), ..self }
+    }
+}
+
+/// A light carried by a node.
+#[derive(Clone, Copy, Debug)]
+pub struct Lamp {
+    /// Its position and direction are in the node's space; the node's scale does not change its range.
+    pub light: Light,
+    /// An index into [`Scene::nodes`].
+    pub node: usize,
+}
+
 /// Light from all around, in linear RGB. Glossy surfaces reflect it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sky {
@@ -118,6 +167,14 @@ pub struct Scene {
     pub textures: Vec<Texture>,
     /// Where the meshes stand.
     pub instances: Vec<Instance>,
+    /// The transform hierarchy.
+    pub nodes: Vec<Node>,
+    /// The lights.
+    pub lamps: Vec<Lamp>,
+    /// The camera, in the space of `camera_node`.
+    pub camera: Camera,
+    /// The node that carries the camera, if one does.
+    pub camera_node: Option<usize>,
     /// The ambient light.
     pub sky: Sky,
     /// The linear colour where nothing is drawn.
@@ -145,7 +202,24 @@ pub struct Pose {
 
 impl Scene {
     /// Where everything is at `time` seconds.
-    pub fn pose(&self, _time: f32) -> Pose {
-        todo!()
+    pub fn pose(&self, time: f32) -> Pose {
+        let time = if self.period > 0.0 { time.rem_euclid(self.period) } else { 0.0 };
+        let world = node::world_transforms(&self.nodes, time);
+        let place = |&Lamp { light, node }: &Lamp| Light {
+            position: world[node].transform_point3(light.position),
+            direction: world[node].transform_vector3(light.direction).normalize_or(light.direction),
+            ..light
+        };
+        Pose {
+            transforms: self.instances.iter().map(|instance| world[instance.node]).collect(),
+            lights: self.lamps.iter().map(place).collect(),
+            camera: self.camera_node.map_or(self.camera, |node| self.camera.carried_by(world[node])),
+        }
+    }
+
+    /// How many triangles one frame draws.
+    pub fn triangles(&self) -> usize {
+        let meshes = self.instances.iter().map(|instance| &self.meshes[instance.mesh]);
+        meshes.filter(|mesh| mesh.topology == Topology::Triangles).map(|mesh| mesh.indices.len() / 3).sum()
     }
 }

@@ -54,7 +54,7 @@ pub enum Mips {
 
 impl Texture {
     /// Every level from the full size down to 1×1, each side halved and rounded down.
-    pub fn levels(&self, _mips: Mips) -> Vec<RgbaImage> {
-        todo!()
+    pub fn levels(&self, mips: Mips) -> Vec<RgbaImage> {
+        super::mips::chain(&self.image, mips)
     }
 }

@@ -1,5 +1,8 @@
 //! The feature scenes: content, two modes to set side by side, and a short explanation.
 
+mod basics;
+mod content;
+
 use crate::scene::Scene;
 
 /// A group of lessons, in the tour's order.
@@ -82,5 +85,34 @@ pub struct Lesson {
     pub content: fn(&[f32]) -> Scene,
 }
 
+impl Lesson {
+    /// Its content, with every knob at its first value.
+    pub fn scene(&self) -> Scene {
+        (self.content)(self.knobs)
+    }
+}
+
+/// What a lesson has unless it says otherwise.
+const PLAIN: Lesson = Lesson {
+    name: "",
+    title: "",
+    chapter: Chapter::Basics,
+    what: "",
+    look_for: "",
+    use_when: "",
+    mode: "msaa4",
+    versus: "none",
+    view: "picture",
+    zoom: 1,
+    controls: &[],
+    knobs: &[],
+    content: |_| Scene::default(),
+};
+
 /// The tour, in order.
-pub const LESSONS: &[Lesson] = &[];
+pub const LESSONS: &[Lesson] = &[basics::ONE_PIXEL, basics::ALIASING];
+
+/// The lesson of this name.
+pub fn find(name: &str) -> Option<&'static Lesson> {
+    LESSONS.iter().find(|lesson| lesson.name.eq_ignore_ascii_case(name))
+}

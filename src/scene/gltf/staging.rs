@@ -1,0 +1,168 @@
+//! The model's lights and camera, or good ones where it has none.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use anyhow::{Context, Result, ensure};
+use glam::{BVec3, Mat4, Vec2, Vec3, vec3};
+use gltf::json::extensions::scene::khr_lights_punctual as punctual;
+use gltf::json::{self, Root};
+
+use super::hierarchy::Hierarchy;
+use super::{item, known, limits};
+use crate::scene::{Camera, Lamp, Light, LightKind, Node, Projection, Scene, Sky};
+
+/// Towards a framing camera: in front, to the right and above.
+const VANTAGE: Vec3 = vec3(0.48, 0.36, 0.8);
+const FOV_DEGREES: f32 = 35.0;
+/// An animated model is framed to hold it at this many moments.
+const MOMENTS: u32 = 24;
+
+pub fn add(root: &Root, hierarchy: &Hierarchy, scene: &mut Scene) -> Result<()> {
+    let lights = root.extensions.as_ref().and_then(|all| all.khr_lights_punctual.as_ref());
+    for (node, source) in hierarchy.shown(root) {
+        if let Some(index) = source.extensions.as_ref().and_then(|all| Some(all.khr_lights_punctual.as_ref()?.light)) {
+            let source = item(lights.map_or(&[], |all| &all.lights), index, "light")?;
+            scene.lamps.push(Lamp { light: light(source).with_context(|| format!("light {index}"))?, node });
+        }
+    }
+    limits::LIGHTS.check(scene.lamps.len() as u64)?;
+
+    let first = hierarchy.shown(root).filter_map(|(node, source)| Some((source.camera?, node))).min();
+    let bounds = Bounds::of(scene)?;
+    scene.camera = bounds.framing();
+    if let Some((index, node)) = first {
+        let lens = lens(item(&root.cameras, index, "camera")?).with_context(|| format!("camera {index}"))?;
+        (scene.camera, scene.camera_node) = (lens, Some(node));
+        let depth = -scene.pose(0.0).camera.transform.inverse().transform_point3(bounds.centre).z;
+        scene.camera.focus = depth.max(bounds.radius / 4.0).clamp(lens.near, lens.far);
+    }
+    let pose = scene.pose(0.0);
+    for place in pose.lights.iter().map(|light| light.position).chain([pose.camera.transform.w_axis.truncate()]) {
+        limits::check_numbers(&place.to_array(), "the position of a light or the camera")?;
+    }
+    if scene.lamps.is_empty() {
+        add_studio_light(scene);
+    }
+    Ok(())
+}
+
+fn light(source: &punctual::Light) -> Result<Light> {
+    let color = (Vec3::from(source.color) * source.intensity).max(Vec3::ZERO);
+    limits::check_numbers(&color.to_array(), "its intensity")?;
+    let range = source.range.filter(|&range| range > 0.0 && range < limits::MAGNITUDE).unwrap_or(f32::INFINITY);
+    let point = Light::point(Vec3::ZERO, color, range);
+    Ok(match known(source.type_, "type")? {
+        punctual::Type::Directional => Light::directional(Vec3::NEG_Z, color),
+        punctual::Type::Point => point,
+        punctual::Type::Spot => {
+            let cone = source.spot.as_ref().context("it is a spot light without a cone")?;
+            let outer = cone.outer_cone_angle.clamp(1e-3, FRAC_PI_2);
+            Light { kind: LightKind::Spot { inner: cone.inner_cone_angle.clamp(0.0, outer), outer }, ..point }
+        }
+    })
+}
+
+fn lens(source: &json::Camera) -> Result<Camera> {
+    let (projection, near, far) = match known(source.type_, "type")? {
+        json::camera::Type::Perspective => {
+            let lens = source.perspective.as_ref().context("it has no perspective properties")?;
+            ensure!(lens.yfov > 1e-6 && lens.yfov < PI, "its yfov of {} is not between 0 and π", lens.yfov);
+            ensure!(lens.znear > 0.0, "its znear is not above 0");
+            let far = lens.zfar.filter(|&far| far < limits::MAGNITUDE).unwrap_or(f32::INFINITY);
+            (Projection::Perspective { fov_y: lens.yfov }, lens.znear, far)
+        }
+        json::camera::Type::Orthographic => {
+            let lens = source.orthographic.as_ref().context("it has no orthographic properties")?;
+            let half_size = Vec2::new(lens.xmag, lens.ymag).abs();
+            limits::check_numbers(&[lens.xmag, lens.ymag, lens.zfar], "its extent")?;
+            ensure!(half_size.min_element() > 1.0 / limits::MAGNITUDE, "its xmag or ymag is 0");
+            (Projection::Orthographic { half_size }, lens.znear, lens.zfar)
+        }
+    };
+    limits::check_numbers(&[near], "its znear")?;
+    ensure!(far - near > 1.0 / limits::MAGNITUDE, "its zfar is not beyond its znear");
+    Ok(Camera { transform: Mat4::IDENTITY, projection, near, far, focus: 1.0 })
+}
+
+/// A key light, a rim light and a bright sky, under which white stays just short of clipping.
+fn add_studio_light(scene: &mut Scene) {
+    let node = scene.nodes.len();
+    scene.nodes.push(Node::default());
+    let key = Light::directional(vec3(0.25, -0.75, -0.8), vec3(1.75, 1.7, 1.6));
+    let rim = Light::directional(vec3(-0.8, -0.2, 0.55), vec3(0.7, 0.75, 0.85));
+    scene.lamps = vec![Lamp { light: key, node }, Lamp { light: rim, node }];
+    scene.sky = Sky { zenith: vec3(0.44, 0.46, 0.5), horizon: Vec3::splat(0.32), ground: vec3(0.14, 0.13, 0.12) };
+}
+
+/// Where the model is, over all its animation.
+struct Bounds {
+    centre: Vec3,
+    radius: f32,
+    /// The distance from the centre at which the framing camera holds it in a square picture.
+    distance: f32,
+}
+
+impl Bounds {
+    /// Also refuses a hierarchy whose transforms multiply past the limit.
+    fn of(scene: &Scene) -> Result<Self> {
+        let mut whole = Extent::EMPTY;
+        let mut usable = true;
+        visit_corners(scene, |corner| {
+            usable &= limits::usable(&corner.to_array());
+            whole = whole.with(corner);
+        });
+        ensure!(usable, "its transforms place something beyond {:e}", limits::MAGNITUDE);
+
+        let centre = whole.low.midpoint(whole.high);
+        // A single point still needs a picture, and a distance that survives being added to its coordinates.
+        let least = (centre.abs().max_element() * 1e-5).max(1e-15);
+        let radius = (whole.high.distance(whole.low) / 2.0).max(least);
+        let view = Camera::aim(centre, -VANTAGE, Vec3::Y).inverse();
+        let slope = (FOV_DEGREES.to_radians() / 2.0).tan() / 1.04;
+        let mut distance = radius * 1.2;
+        visit_corners(scene, |corner| {
+            let seen = view.transform_vector3(corner - centre);
+            distance = distance.max(seen.z + seen.x.abs().max(seen.y.abs()) / slope);
+        });
+        // Between the moments that were tried, an animated model may reach further.
+        Ok(Self { centre, radius: radius * if scene.period > 0.0 { 1.15 } else { 1.01 }, distance })
+    }
+
+    fn framing(&self) -> Camera {
+        let Self { centre, radius, distance } = *self;
+        Camera::perspective(centre + VANTAGE * distance, centre, FOV_DEGREES, [distance - radius, distance + radius])
+    }
+}
+
+/// Visits the corners of every instance's box, at several moments if the model is animated.
+fn visit_corners(scene: &Scene, mut visit: impl FnMut(Vec3)) {
+    let boxes = scene
+        .meshes
+        .iter()
+        .map(|mesh| mesh.vertices.iter().fold(Extent::EMPTY, |all, it| all.with(it.position.into())));
+    let boxes: Vec<_> = boxes.collect();
+    for moment in 0..if scene.period > 0.0 { MOMENTS } else { 1 } {
+        let pose = scene.pose(scene.period * (moment as f32 / (MOMENTS - 1) as f32).min(0.9999));
+        for (instance, transform) in scene.instances.iter().zip(&pose.transforms) {
+            let Extent { low, high } = boxes[instance.mesh];
+            for corner in 0..8 {
+                let corner = Vec3::select(BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0), high, low);
+                visit(transform.transform_point3(corner));
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Extent {
+    low: Vec3,
+    high: Vec3,
+}
+
+impl Extent {
+    const EMPTY: Self = Self { low: Vec3::INFINITY, high: Vec3::NEG_INFINITY };
+
+    fn with(self, point: Vec3) -> Self {
+        Self { low: self.low.min(point), high: self.high.max(point) }
+    }
+}
