@@ -1,6 +1,6 @@
-//! Writing files so that a failure never leaves half of one.
+//! Reading our own JSON back, and writing files so that a failure never leaves half of one.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -66,6 +66,18 @@ impl Output {
 /// Writes a whole file in one step.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     Output::new(path)?.write(bytes)
+}
+
+/// Reads a JSON file that an earlier run wrote. The error is the cause alone, for the caller to put in context.
+pub fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, String> {
+    const MOST_MIB: u64 = 32;
+    let mut bytes = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| file.take((MOST_MIB << 20) + 1).read_to_end(&mut bytes));
+    if read.map_err(|error| error.kind().to_string())? as u64 > MOST_MIB << 20 {
+        return Err(format!("it is larger than {MOST_MIB} MiB"));
+    }
+    let text = str::from_utf8(&bytes).map_err(|_| "it is not UTF-8 text")?;
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())
 }
 
 fn cache_path(name: &str) -> Option<PathBuf> {

@@ -3,6 +3,7 @@
 #![warn(missing_docs)]
 
 pub mod caps;
+pub mod capture;
 pub mod cli;
 pub mod error;
 pub mod features;
