@@ -1,19 +1,18 @@
 #version 460
-// variants: MULTISAMPLED
-#include "constants.glsl"
-#include "color.glsl"
-#include "samples.glsl"
+// variants: MULTISAMPLED LINEAR
+// The box resolve: the mean of a pixel's own samples.
+#include "filters/input.glsl"
+#include "filters/target.glsl"
 
-layout(local_size_x = GROUP_SIZE, local_size_y = GROUP_SIZE) in;
-layout(constant_id = 0) const uint SAMPLES = 1;
-layout(constant_id = 1) const bool TONE_MAP = false;
-layout(binding = 0) uniform Samples color;
-layout(binding = 1, rgba8) uniform writeonly image2D result;
+// One sample that is 50 times brighter than white makes the mean white whatever the others are, and the edge stays
+// jagged. Tone mapping first gives each sample its share of the displayed colour.
+layout(constant_id = 2) const bool TONE_FIRST = false;
+layout(constant_id = 3) const uint FIRST_SAMPLE = 0;
 
-void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(pixel, imageSize(result)))) return;
+void filter_pixel(ivec2 pixel) {
     vec3 sum = vec3(0.0);
-    for (uint i = 0; i < SAMPLES; i++) sum += fetch_sample(color, pixel, i).rgb;
-    imageStore(result, pixel, vec4(encode_srgb(to_display(sum / float(SAMPLES), TONE_MAP)), 1.0));
+    for (uint i = FIRST_SAMPLE; i < FIRST_SAMPLE + SAMPLES; i++) {
+        sum += TONE_FIRST ? sample_display(pixel, i) : sample_light(pixel, i);
+    }
+    store_linear(pixel, to_display(sum / float(SAMPLES), TONE_MAP && !TONE_FIRST));
 }

@@ -1,0 +1,97 @@
+#version 460
+// variants: LINEAR
+// Temporal anti-aliasing: each pixel keeps a running mean of the jittered samples that fell in it. The history may
+// have more pixels than the source.
+#include "filters/bicubic.glsl"
+#include "filters/reproject.glsl"
+#include "filters/target.glsl"
+
+layout(constant_id = 0) const bool SHOW_REJECTED = false;
+layout(constant_id = 1) const bool FOLLOW_MOTION = true;
+layout(constant_id = 2) const bool CLIP = true;
+layout(constant_id = 3) const bool DROP_DISOCCLUDED = true;
+layout(constant_id = 4) const bool SHARP = true;
+layout(binding = 1) uniform sampler2D source;
+// The mean, and in alpha the weight of the samples behind it.
+layout(binding = 5, rgba16f) uniform writeonly image2D history;
+layout(binding = 6) uniform sampler2D past_history;
+
+//TUNE
+const float STILL_WEIGHT = 24.0;
+const float MOVING_WEIGHT = 8.0;
+const float SOFTNESS = 0.3;
+const float GUESS_WEIGHT = 0.02;
+const float DEVIATIONS = 1.5;
+const float MARGIN = 1.0;
+const float MARGIN_DECAY = 0.9;
+const float FULL_SPEED = 0.3;
+//END
+
+vec3 to_ycocg(vec3 rgb) {
+    return mat3(0.25, 0.5, -0.25, 0.5, 0.0, 0.5, 0.25, -0.5, -0.25) * rgb;
+}
+
+vec3 from_ycocg(vec3 ycocg) {
+    return mat3(1.0, 1.0, 1.0, 1.0, 0.0, -1.0, -1.0, 1.0, -1.0) * ycocg;
+}
+
+// What this frame knows about a pixel.
+struct Current {
+    // The samples that fell in it, premultiplied by their weight in alpha.
+    vec4 samples;
+    // The box of the colours around it, in YCoCg.
+    vec3 low, high;
+};
+
+Current gather(ivec2 pixel, float moving) {
+    ivec2 source_size = textureSize(source, 0);
+    vec2 zoom = vec2(pass.size) / vec2(source_size), center = (vec2(pixel) + 0.5) / zoom - pass.jitter;
+    Current current = Current(vec4(0.0), vec3(1.0), vec3(-1.0));
+    vec3 mean = vec3(0.0), squares = vec3(0.0);
+    for (int i = 0; i < 9; i++) {
+        ivec2 texel = ivec2(floor(center)) + ivec2(i % 3, i / 3) - 1;
+        vec3 color = texelFetch(source, clamp_inside(texel, source_size), 0).rgb;
+        vec2 away = abs(vec2(texel) + 0.5 - center);
+        vec2 inside = clamp((0.5 - away * zoom) / SOFTNESS + 0.5, 0.0, 1.0), bilinear = max(1.0 - away, 0.0);
+        current.samples += vec4(color, 1.0) * (inside.x * inside.y + GUESS_WEIGHT * bilinear.x * bilinear.y);
+
+        color = to_ycocg(color);
+        current.low = min(current.low, color);
+        current.high = max(current.high, color);
+        mean += color / 9.0;
+        squares += color * color / 9.0;
+    }
+    // In motion the box shrinks to where most of the colours are, so that one outlier cannot shelter a ghost.
+    vec3 spread = DEVIATIONS * sqrt(max(squares - mean * mean, 0.0));
+    current.low = mix(current.low, clamp(mean - spread, current.low, current.high), moving);
+    current.high = mix(current.high, clamp(mean + spread, current.low, current.high), moving);
+    return current;
+}
+
+// Moves a colour straight towards the box's centre until it is inside.
+vec3 clip_to_box(vec3 color, vec3 low, vec3 high) {
+    vec3 center = 0.5 * (low + high), away = to_ycocg(color) - center;
+    float excess = largest(abs(away) / (0.5 * (high - low) + 1e-5));
+    return excess > 1.0 ? clamp(from_ycocg(center + away / excess), 0.0, 1.0) : color;
+}
+
+vec4 read_history(vec2 position) {
+    return SHARP ? bicubic(past_history, pass.size, position) : textureLod(past_history, position / vec2(pass.size), 0.0);
+}
+
+void filter_pixel(ivec2 pixel) {
+    Reprojection past = reproject(pixel, FOLLOW_MOTION);
+    float moving = min(length(past.velocity) / FULL_SPEED, 1.0);
+    Current current = gather(pixel, moving);
+    vec4 last = past.exists ? read_history(past.position) : vec4(0.0);
+    float dropped = !past.exists ? 1.0 : DROP_DISOCCLUDED ? past.hidden : 0.0;
+
+    vec3 kept = CLIP ? clip_to_box(last.rgb, current.low, current.high) : last.rgb;
+    remember_surface(pixel, past, 0.0);
+
+    float weight = min(last.a, mix(STILL_WEIGHT, MOVING_WEIGHT, moving)) * (1.0 - dropped);
+    vec4 sum = vec4(kept, 1.0) * weight + current.samples;
+    vec3 color = sum.rgb / sum.a;
+    imageStore(history, pixel, vec4(round_to_half(color), sum.a));
+    store_linear(pixel, SHOW_REJECTED ? show_rejected(color, dropped, last.rgb, kept) : color);
+}
