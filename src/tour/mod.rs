@@ -1,7 +1,17 @@
 //! The feature scenes: content, two modes to set side by side, and a short explanation.
 
+mod alpha;
+mod alternatives;
 mod basics;
 mod content;
+mod coverage;
+mod features;
+mod glossary;
+mod lighting;
+#[cfg(test)]
+mod tests;
+
+pub use glossary::GLOSSARY;
 
 use crate::scene::Scene;
 
@@ -109,8 +119,44 @@ const PLAIN: Lesson = Lesson {
     content: |_| Scene::default(),
 };
 
+const MSAA_COUNTS: Control =
+    Control::Choice { label: "Samples", edits: &[("2", "msaa2"), ("4", "msaa4"), ("8", "msaa8"), ("16", "msaa16")] };
+
 /// The tour, in order.
-pub const LESSONS: &[Lesson] = &[basics::ONE_PIXEL, basics::ALIASING];
+pub const LESSONS: &[Lesson] = &[
+    basics::ONE_PIXEL,
+    basics::ALIASING,
+    features::SAMPLE_LOCATIONS,
+    features::MIXED_SAMPLES,
+    features::SAMPLE_SHADING,
+    features::SHADING_RATE,
+    features::POST_DEPTH_COVERAGE,
+    features::COVERAGE_TO_COLOR,
+    lighting::COURTYARD,
+    lighting::CLUSTERED,
+    lighting::SPECULAR,
+    lighting::DEFERRED,
+    alpha::FOLIAGE,
+    alpha::ALPHA_PATTERNS,
+    coverage::CENTROID,
+    coverage::OVERRASTERIZATION,
+    coverage::COVERAGE_STORAGE,
+    coverage::SAMPLE_MASK,
+    coverage::FRAGMENT_MASK,
+    coverage::RESOLVE,
+    alternatives::SUPERSAMPLING,
+    alternatives::AREA,
+    alternatives::FXAA,
+    alternatives::MLAA,
+    alternatives::SMAA,
+    alternatives::TAA,
+    alternatives::MFAA,
+    alternatives::CHECKERBOARD,
+    alternatives::MOTION,
+    alternatives::STACKS,
+    alternatives::ADAPTIVE,
+    alternatives::PLAYGROUND,
+];
 
 /// The lesson of this name.
 pub fn find(name: &str) -> Option<&'static Lesson> {

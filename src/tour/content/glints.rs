@@ -1,0 +1,41 @@
+//! Glossy, finely dented metal under small bright lights: highlights that are smaller than a pixel.
+
+use glam::{Vec2, Vec3, vec2, vec3};
+
+use super::textures::{noise, normal_map};
+use super::{NIGHT, accent};
+use crate::scene::color::rgb;
+use crate::scene::{Builder, Camera, Light, Material, Motion, Scene, Shape, Sky};
+
+const PERIOD: f32 = 40.0;
+
+/// The knob is the metal's roughness.
+pub fn build(knobs: &[f32]) -> Scene {
+    let mut scene = Builder::new(Scene {
+        camera: Camera::perspective(vec3(0.0, 2.4, 8.0), vec3(0.0, 0.5, 0.0), 38.0, [0.5, 120.0]),
+        sky: Sky { zenith: vec3(0.02, 0.03, 0.05), horizon: vec3(0.04, 0.05, 0.08), ground: Vec3::splat(0.01) },
+        background: rgb(NIGHT),
+        tone_mapped: true,
+        period: PERIOD,
+        ..Scene::default()
+    });
+    scene.move_camera(Motion::Slide { reach: vec3(0.5, 0.0, 0.4), period: PERIOD });
+
+    let normal_texture = Some(scene.texture(normal_map(256, |uv| noise(uv, 48) * 0.004)));
+    let steel = scene.material(Material { normal_texture, ..Material::metal(vec3(0.6, 0.62, 0.66), knobs[0]) });
+    scene.add(steel, Shape::sheet(Vec2::splat(100.0), [4, 4]).mapped(|at, _| vec2(at.x, -at.y) * 0.6).laid_flat());
+    let gold = scene.material(Material { normal_texture, ..Material::metal(vec3(1.0, 0.74, 0.36), knobs[0]) });
+    for place in [vec3(1.3, 0.8, 1.2), vec3(3.6, 0.8, -2.0)] {
+        scene.add(gold, Shape::sphere(0.8, 40).mapped(|_, uv| uv * vec2(6.0, 3.0)).at(place).mirrored());
+    }
+
+    let bulb = scene.material(Material::unlit());
+    for (place, color) in [(vec3(1.6, 2.2, -7.0), 0), (vec3(6.2, 2.2, -6.0), 3), (vec3(3.5, 4.5, 5.0), 4)] {
+        let color = accent(color).lerp(Vec3::ONE, 0.25);
+        scene.add(bulb, Shape::sphere(0.07, 10).at(place).tinted(color * 20.0).mirrored());
+        for side in [-1.0, 1.0] {
+            scene.light(Builder::WORLD, Light::point(place * vec3(side, 1.0, 1.0), color * 14.0, 40.0));
+        }
+    }
+    scene.finish()
+}
