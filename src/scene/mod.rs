@@ -11,6 +11,8 @@ mod material;
 mod mips;
 mod node;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod texture;
 
 use glam::{Mat4, Vec3};

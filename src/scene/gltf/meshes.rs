@@ -99,7 +99,7 @@ pub fn add(
             done += primitive.count();
         }
     }
-    limits::VERTICES.check(scene.meshes.iter().map(|mesh| mesh.vertices.len() as u64).sum())
+    Ok(())
 }
 
 struct Reader<'a> {

@@ -1,0 +1,128 @@
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
+
+use glam::{Vec2, Vec3, vec2, vec3};
+use image::{Rgba, RgbaImage};
+
+use super::*;
+
+fn levels(width: u32, height: u32, mips: Mips, texel: impl FnMut(u32, u32) -> Rgba<u8>) -> Vec<RgbaImage> {
+    Texture { image: RgbaImage::from_fn(width, height, texel).into() }.levels(mips)
+}
+
+fn pair(mips: Mips, texels: [[u8; 4]; 2]) -> [u8; 4] {
+    levels(2, 1, mips, |x, _| Rgba(texels[x as usize]))[1][(0, 0)].0
+}
+
+#[test]
+fn odd_sides_lose_no_texel() {
+    let chain = levels(5, 3, Mips::Data, |x, y| Rgba([if (x, y) == (4, 2) { 255 } else { 0 }; 4]));
+    assert_eq!(chain.iter().map(RgbaImage::dimensions).collect::<Vec<_>>(), [(5, 3), (2, 1), (1, 1)]);
+    // One texel in 7.5, then one in 15.
+    assert_eq!([chain[1][(0, 0)][0], chain[1][(1, 0)][0], chain[2][(0, 0)][0]], [0, 34, 17]);
+}
+
+#[test]
+fn colour_is_averaged_in_linear_light_and_weighted_by_alpha() {
+    assert_eq!(pair(Mips::Color, [[0, 0, 0, 255], [255, 255, 0, 255]]), [188, 188, 0, 255]);
+    assert_eq!(pair(Mips::Color, [[0, 0, 0, 0], [40, 200, 90, 254]]), [40, 200, 90, 127]);
+    assert_eq!(pair(Mips::Color, [[9, 99, 199, 0]; 2]), [9, 99, 199, 0]);
+}
+
+#[test]
+fn mips_can_keep_a_cut_outs_coverage() {
+    let passing = |mips| {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let level = &levels(256, 256, mips, |_, _| Rgba([255, 255, 255, (rng.f32().powi(3) * 255.0) as u8]))[3];
+        level.pixels().filter(|texel| texel[3] >= 128).count() as f32 / 1024.0
+    };
+    assert_eq!(passing(Mips::Color), 0.0);
+    assert!((passing(Mips::KeepCoverage(0.5)) - (1.0 - 0.5f32.cbrt())).abs() < 0.02);
+}
+
+#[test]
+fn normals_that_disagree_widen_the_highlight() {
+    // ±0.2824 in x has a mean of length 0.9593, and √(2 × 0.0407 / 0.9593) × 255 = 74.
+    assert_eq!(pair(Mips::Normals, [[163, 128, 250, 255], [91, 128, 250, 255]])[2..], [255, 74]);
+    assert_eq!(pair(Mips::Normals, [[163, 128, 250, 255]; 2])[3], 0);
+    assert_eq!(levels(1, 1, Mips::Normals, |_, _| Rgba([128, 128, 255, 255]))[0][(0, 0)][3], 0);
+}
+
+fn project(camera: &Camera, aspect: f32, point: Vec3) -> Vec3 {
+    (camera.view_to_clip(aspect) * camera.transform.inverse()).project_point3(point)
+}
+
+fn assert_near(actual: Vec3, expected: Vec3) {
+    assert!(actual.abs_diff_eq(expected, 1e-4), "{actual} is not {expected}");
+}
+
+#[test]
+fn projections_have_y_down_and_depth_from_0_to_1() {
+    let camera = Camera::perspective(Vec3::ZERO, Vec3::NEG_Z, 90.0, [1.0, 9.0]);
+    assert_near(project(&camera, 2.0, vec3(1.0, 1.0, -1.0)), vec3(0.5, -1.0, 0.0));
+    assert_near(project(&camera, 2.0, vec3(0.0, 0.0, -9.0)), Vec3::Z);
+    assert_near(project(&Camera { far: f32::INFINITY, ..camera }, 1.0, Vec3::Z * -4.0), Vec3::Z * 0.75);
+
+    let flat = Camera::orthographic(vec2(3.0, 2.0));
+    assert_near(project(&flat, 3.0, vec3(3.0, 2.0, 0.0)), vec3(0.5, -1.0, 0.5));
+    assert_near(project(&flat, 0.75, vec3(3.0, 2.0, 0.0)), vec3(1.0, -0.5, 0.5));
+}
+
+#[test]
+fn an_orbit_circles_the_focus_and_keeps_it_in_range() {
+    let camera = Camera::perspective(vec3(1.0, 0.0, 4.0), Vec3::X, 90.0, [3.0, 5.0]);
+    let eye = |orbit| camera.orbited(orbit).transform.w_axis.truncate();
+    assert_near(eye(Orbit { yaw: FRAC_PI_2, ..Orbit::default() }), Vec3::X * 5.0);
+    assert_near(eye(Orbit { pitch: 3.0, dolly: 1.0, ..Orbit::default() }), vec3(1.0, 8.0, 0.0));
+    assert_near(eye(Orbit { pan: vec2(0.5, 0.25), ..Orbit::default() }), vec3(5.0, 2.0, 4.0));
+    for dolly in [-6.0, 6.0] {
+        let depth = project(&camera.orbited(Orbit { dolly, ..Orbit::default() }), 1.0, Vec3::X).z;
+        assert!(depth > 0.0 && depth < 1.0, "{depth}");
+    }
+}
+
+#[test]
+fn nodes_carry_lights_and_time_repeats() {
+    let mut builder = Builder::new(Scene { period: 8.0, ..Scene::default() });
+    let arm = builder.node(Builder::WORLD, Vec3::Y, Motion::Spin { axis: Vec3::Z, period: 8.0 });
+    builder.light(arm, Light::point(Vec3::X * 2.0, Vec3::ONE, 1.0).aimed(Vec3::X, 0.5));
+    let scene = builder.finish();
+    for time in [2.0, 10.0, -6.0] {
+        assert_near(scene.pose(time).lights[0].position, Vec3::Y * 3.0);
+    }
+    assert_near(scene.pose(1.0).lights[0].direction, Vec2::splat(FRAC_1_SQRT_2).extend(0.0));
+}
+
+#[test]
+fn shapes_wind_the_way_that_their_normals_point() {
+    let shapes = [
+        Shape::cuboid(vec3(1.0, 2.0, 3.0)).at(Vec3::X).mirrored(),
+        Shape::sphere(1.0, 8),
+        Shape::lathe(&[vec2(1.0, 0.0), vec2(0.5, 1.0)], 8),
+        Shape::torus(1.0, 0.2, [8, 6]),
+        Shape::rod(Vec3::X, Vec3::Z, 0.1, 5),
+        Shape::ring(0.5, 1.0, 8).laid_flat(),
+        Shape::disc(1.0, 5),
+        Shape::stroke(Vec2::ZERO, Vec2::ONE, 0.1),
+    ];
+    for (index, shape) in shapes.iter().enumerate() {
+        for triangle in shape.indices.chunks(3) {
+            let [a, b, c] = [0, 1, 2].map(|i| Vec3::from(shape.vertices[triangle[i] as usize].position));
+            assert!(
+                (b - a).cross(c - a).dot(shape.vertices[triangle[0] as usize].normal.into()) > -1e-6,
+                "shape {index}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_flat_scene_merges_only_what_keeps_its_order() {
+    let draws = |flat| {
+        let mut builder = Builder::new(Scene { flat, ..Scene::default() });
+        let [a, b] = [(); 2].map(|()| builder.material(Material::unlit()));
+        [a, a, b, a].into_iter().for_each(|material| builder.add(material, Shape::disc(1.0, 3)));
+        builder.finish().meshes.iter().map(|mesh| (mesh.material, mesh.indices.len() / 9)).collect::<Vec<_>>()
+    };
+    assert_eq!(draws(true), [(0, 2), (1, 1), (0, 1)]);
+    assert_eq!(draws(false), [(0, 3), (1, 1)]);
+}
