@@ -11,6 +11,8 @@ pub mod files;
 pub mod filters;
 pub mod gpu;
 pub mod mode;
+pub mod plan;
+pub mod render;
 pub mod scene;
 pub mod shaders;
 pub mod tour;

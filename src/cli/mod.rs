@@ -2,6 +2,9 @@
 
 mod context;
 mod info;
+mod list;
+mod render;
+pub mod target;
 pub mod text;
 
 use std::io::Write;
@@ -12,6 +15,7 @@ use anyhow::{Result, bail};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 pub use context::Context;
+pub use render::encode_png;
 
 use crate::error::BadInput;
 use crate::gpu::Instance;
@@ -44,6 +48,10 @@ struct Cli {
 enum Command {
     /// List the devices, and the chosen one's features and routes
     Info,
+    /// List the scenes, and a representative set of modes
+    List,
+    /// Save a picture of a scene or model
+    Render(Box<render::Arguments>),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -93,6 +101,8 @@ fn run(cli: Cli) -> Result<()> {
     match cli.command {
         None => todo!(),
         Some(Command::Info) => info::run(options),
+        Some(Command::List) => list::run(options),
+        Some(Command::Render(arguments)) => render::run(&arguments, options),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "samplescope", &mut script);

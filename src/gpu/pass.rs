@@ -21,6 +21,26 @@ impl Region {
         Self { origin: UVec2::ZERO, size }
     }
 
+    /// Pieces of at most about this many pixels: bands of whole rows, or parts of one row.
+    pub fn split(self, pixels: u64) -> Vec<Self> {
+        let rows = (pixels / u64::from(self.size.x)).min(self.size.y.into()) as u32;
+        // Tall bands start on multiples of 64, where tiles and blocks do.
+        let piece = if rows == 0 {
+            UVec2::new(pixels.max(1) as u32, 1)
+        } else {
+            UVec2::new(self.size.x, if rows > 64 && rows < self.size.y { rows / 64 * 64 } else { rows })
+        };
+        let starts = |axis: usize| (0..self.size[axis]).step_by(piece[axis] as usize);
+        let offsets = starts(1).flat_map(|y| starts(0).map(move |x| UVec2::new(x, y)));
+        offsets.map(|offset| Self { origin: self.origin + offset, size: piece.min(self.size - offset) }).collect()
+    }
+
+    /// The part that lies in another region, if any.
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let (origin, end) = (self.origin.max(other.origin), (self.origin + self.size).min(other.origin + other.size));
+        origin.cmplt(end).all().then(|| Self { origin, size: end - origin })
+    }
+
     fn rect(self) -> vk::Rect2D {
         let offset = vk::Offset2D { x: self.origin.x as i32, y: self.origin.y as i32 };
         vk::Rect2D { offset, extent: vk::Extent2D { width: self.size.x, height: self.size.y } }

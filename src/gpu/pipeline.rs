@@ -30,6 +30,8 @@ impl std::fmt::Debug for Spirv {
 pub enum Blend {
     /// Overwrites it.
     Replace,
+    /// Overwrites all but its alpha.
+    ReplaceColor,
     /// Leaves it alone.
     Keep,
     /// Adds to it.
@@ -301,6 +303,7 @@ impl Blend {
         };
         match self {
             Self::Replace => write,
+            Self::ReplaceColor => write.color_write_mask(!vk::ColorComponentFlags::A & vk::ColorComponentFlags::RGBA),
             Self::Keep => Default::default(),
             Self::Add => blend(Factor::ONE, Factor::ONE),
             Self::Over => blend(Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA),

@@ -31,6 +31,13 @@ impl Commands {
         unsafe { self.device.raw.cmd_fill_buffer(self.raw(), buffer.raw(), 0, vk::WHOLE_SIZE, word) };
     }
 
+    /// Zeroes a buffer's first 16 bytes, where shaders that append to it keep their counters.
+    pub fn clear_counters(&mut self, buffer: &Buffer) {
+        self.use_buffer(buffer, Use::TransferTarget);
+        // SAFETY: the buffer is recording, and the target is retained and never smaller than this.
+        unsafe { self.device.raw.cmd_fill_buffer(self.raw(), buffer.raw(), 0, 16, 0) };
+    }
+
     /// Copies a slice into a buffer at a byte offset.
     pub fn copy_buffer(&mut self, source: &Slice, target: &Buffer, offset: u64) {
         self.use_buffer(&source.buffer, Use::TransferSource);

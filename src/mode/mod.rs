@@ -209,3 +209,23 @@ impl serde::Serialize for Mode {
         serializer.collect_str(self)
     }
 }
+
+/// A representative mode for every base and option.
+#[rustfmt::skip]
+pub const EXAMPLES: &[&str] = &[
+    "none", "msaa2", "msaa4", "msaa8", "msaa16", "ssaa2", "ssaa4", "ssaa8", "ssaa16", "adaptive",
+    "msaa4+shading=0.5", "msaa4+centroid", "msaa4+locations=ordered", "msaa4+locations=2x2/scattered",
+    "mixed4/1", "mixed8/1+modulate=rgba", "mixed8/2", "mixed8/4+reduce=truncate", "over8", "over16",
+    "csaa8", "csaa8q", "csaa16", "csaa16q", "eqaa2f4", "eqaa4f8", "eqaa4f16", "eqaa8f16",
+    "msaa4+sample-mask=0x5", "msaa4+shader-mask=0x3", "msaa4+override-mask=0xf",
+    "msaa4+prepass", "msaa4+post-depth", "msaa4+coverage-to-color", "msaa4+fragment-mask",
+    "rate=4x4", "msaa4+rate=2x2", "msaa4+rate=primitive", "msaa4+rate=radial", "msaa4+rate=content", "msaa4+rate=viewport",
+    "msaa4+rate=cutouts", "rate=primitive,radial+combine=min", "msaa4+rate=radial+rate-via=image", "rate=radial+rate-via=density",
+    "msaa4+alpha=test", "msaa4+alpha=blend", "msaa4+alpha=unsorted", "msaa4+alpha=coverage", "msaa4+alpha=sharp+coverage-mips",
+    "msaa4+alpha=mask", "msaa4+alpha=supersample", "msaa4+alpha=coverage+pattern=apple", "msaa4+alpha=coverage+alpha-to-one",
+    "msaa4+toksvig", "msaa4+deferred=all", "msaa4+deferred=edges", "msaa4+clusters=off", "msaa4+format=rgba8", "msaa4+format=rg11b10",
+    "msaa4+resolve=pass", "msaa4+resolve=command", "msaa4+resolve=single-sampled", "msaa4+resolve=box", "msaa4+resolve=tone",
+    "msaa4+resolve=tent", "msaa4+resolve=mitchell", "msaa4+depth-resolve=min",
+    "accum16", "area", "checkerboard", "scale=0.5", "scale=1.41", "scale=2", "fxaa", "mlaa", "smaa", "taa", "taa2", "taa+scale=0.67",
+    "msaa2+mfaa", "msaa2+taa2", "msaa8+taa2+scale=1.41", "taa+fxaa", "msaa4+smaa",
+];

@@ -29,6 +29,8 @@ pub enum View {
     Invocations,
     /// Distinct colours per pixel, from blue (1) through green (4) to red (16)
     Colors,
+    /// Resolved alpha, over a clear alpha of 0
+    Alpha,
     /// Resolved depth, nearer in white
     Depth,
     /// The shading rate really used: no tint at 1x1, then blue (2 pixels), green (4), yellow (8), red (16); violet if supersampled

@@ -1,0 +1,64 @@
+// Clustered lighting. The includer declares the constant CLUSTERED.
+#include "lighting/brdf.glsl"
+#include "lighting/light.glsl"
+
+layout(set = 0, binding = 2) readonly buffer Clusters {
+    uint clusters[];
+};
+
+uint cluster_at(vec3 position, vec2 screen) {
+    uvec2 tile = min(uvec2(max(screen, 0.0)) / frame.clusters.w, frame.clusters.xy - 1u);
+    float depth = dot(frame.depth_plane, vec4(position, 1.0));
+    float slice = log2(max(depth, 1e-20)) * frame.slicing.x + frame.slicing.y;
+    return cluster_start(tile, uint(clamp(slice, 0.0, float(CLUSTER_SLICES - 1))));
+}
+
+// The share of a point or spot light that arrives, as KHR_lights_punctual recommends.
+float arriving(uint index, vec3 position, out vec3 to_light) {
+    vec4 light = lights[index].position, direction = lights[index].direction;
+    to_light = light.xyz - position;
+    float distance_squared = max(dot(to_light, to_light), 1e-12);
+    to_light *= inversesqrt(distance_squared);
+    float cone = clamp(-dot(to_light, direction.xyz) * lights[index].color.w + direction.w, 0.0, 1.0);
+    return square(cone) * max(1.0 - square(distance_squared * light.w), 0.0) / distance_squared;
+}
+
+vec3 light_from(uint index, vec3 position, Reflector reflector) {
+    vec3 to_light;
+    float share = arriving(index, position, to_light);
+    return share > 0.0 ? share * lights[index].color.rgb * reflected(reflector, to_light) : vec3(0.0);
+}
+
+// `screen` is where the surface's position lies in the picture.
+vec3 direct_light(Surface surface, vec2 screen) {
+    Reflector reflector = reflector_of(surface);
+    vec3 sum = vec3(0.0);
+    uint index = 0;
+    for (; index < frame.directional_lights; index++) {
+        sum += lights[index].color.rgb * reflected(reflector, -lights[index].direction.xyz);
+    }
+    for (; index < (CLUSTERED ? frame.global_lights : frame.light_count); index++) {
+        sum += light_from(index, surface.position, reflector);
+    }
+    if (CLUSTERED) {
+        uint start = cluster_at(surface.position, screen);
+        for (uint word = 0; word < frame.clusters.z; word++) {
+            for (uint bits = clusters[start + word]; bits != 0; bits &= bits - 1u) {
+                sum += light_from(32 * word + findLSB(bits), surface.position, reflector);
+            }
+        }
+    }
+    return sum;
+}
+
+// The lights with a range that direct_light would visit, and those of them that reach the point.
+uvec2 count_lights(vec3 position, vec2 screen) {
+    uint start = CLUSTERED ? cluster_at(position, screen) : 0;
+    uvec2 counts = uvec2(0);
+    for (uint index = frame.global_lights; index < frame.light_count; index++) {
+        if (CLUSTERED && (clusters[start + index / 32] >> index % 32 & 1u) == 0) continue;
+        vec3 to_light;
+        counts += uvec2(1, arriving(index, position, to_light) > 0.0);
+    }
+    return counts;
+}

@@ -1,0 +1,115 @@
+//! The arguments that say what to draw, shared by the commands that draw.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::Args;
+use glam::UVec2;
+
+use super::{Context, Options, note, text};
+use crate::error::unknown;
+use crate::features::Route;
+use crate::gpu::Commands;
+use crate::mode::{AlphaMode, Mode, PatternName, View};
+use crate::plan::{self, Plan, Request, Traits};
+use crate::render::{Content, Renderer};
+use crate::scene::{Scene, gltf};
+use crate::tour::{self, LESSONS, Lesson};
+
+/// A built-in scene or a user's model, loaded.
+#[derive(Clone)]
+pub struct Target {
+    /// The scene's name, or the file's.
+    pub name: String,
+    /// The content.
+    pub scene: Arc<Scene>,
+    /// The lesson, if it is one.
+    pub lesson: Option<&'static Lesson>,
+}
+
+impl Target {
+    /// Finds a scene or loads a model, with progress and the model's notes on standard error.
+    pub fn load(target: &Path) -> Result<Self> {
+        let name = target.to_string_lossy().into_owned();
+        if let Some(lesson) = tour::find(&name.to_lowercase()) {
+            return Ok(Self::lesson(lesson));
+        }
+        if !gltf::is_model(target) {
+            let remedy = "give a name from `samplescope list`, or a .gltf or .glb file";
+            return Err(unknown("scene", &name, LESSONS.iter().map(|lesson| lesson.name), remedy).into());
+        }
+        let bar = text::progress("loading", 100);
+        let scene = gltf::load(target, &|share| bar.set_position((share * 100.0) as u64))?;
+        drop(bar);
+        scene.notes.iter().for_each(|text| note(format_args!("note: {text}")));
+        Ok(Self { name, scene: Arc::new(scene), lesson: None })
+    }
+
+    /// A lesson's content.
+    pub fn lesson(lesson: &'static Lesson) -> Self {
+        Self { name: lesson.name.to_owned(), scene: Arc::new(lesson.scene()), lesson: Some(lesson) }
+    }
+
+    /// The mode to use when none is given.
+    pub fn featured_mode(&self) -> Result<Mode> {
+        Ok(self.lesson.map_or("msaa4", |lesson| lesson.mode).parse()?)
+    }
+}
+
+/// Which picture of a target.
+#[derive(Args, Clone, Debug)]
+pub struct Framing {
+    /// The picture's width and height
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    pub size: UVec2,
+    /// The moment, in seconds
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = parse_time, allow_negative_numbers = true)]
+    pub time: f32,
+}
+
+/// Reads `WxH`.
+pub fn parse_size(text: &str) -> Result<UVec2, String> {
+    let side = |side: &str| side.trim().parse::<u32>().ok().filter(|&side| side > 0);
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or_else(|| "a size is a width and a height of at least 1, as in 1280x720".to_owned())
+}
+
+fn parse_time(text: &str) -> Result<f32, String> {
+    text.parse()
+        .ok()
+        .filter(|time: &f32| time.is_finite())
+        .ok_or_else(|| "a time is a number of seconds, as in 1.5".to_owned())
+}
+
+/// Reads a mode, and refuses one that makes no sense on any device.
+pub fn parse_mode(text: &str) -> Result<Mode, crate::error::BadInput> {
+    let mode = text.parse()?;
+    plan::check(&mode)?;
+    Ok(mode)
+}
+
+impl Options {
+    /// A request for a mode's picture. With `--pattern`, alpha-to-coverage replays that capture.
+    pub fn request(&self, mut mode: Mode, size: UVec2, content: Traits) -> Result<Request> {
+        let captured = self.pattern.as_deref().map(crate::capture::load).transpose()?;
+        if captured.is_some() && matches!(mode.alpha, Some(AlphaMode::Coverage | AlphaMode::Sharp)) {
+            mode.pattern = mode.pattern.or(Some(PatternName::File));
+        }
+        Ok(Request { captured, view: View::Picture, ..Request::new(mode, size, content) })
+    }
+}
+
+impl Context {
+    /// Creates a device with just what a plan needs, and a renderer on it. Says so if the plan is a fallback.
+    pub fn renderer(&self, scene: &Arc<Scene>, plan: Plan) -> Result<(Renderer, Commands)> {
+        for decision in &plan.decisions {
+            if decision.route != Route::Native || decision.name == "rate" {
+                note(format_args!("{} is {}: {}", decision.name, decision.route, decision.reason));
+            }
+        }
+        let device = self.gpu.open(&plan.needs, &[])?;
+        Ok((Renderer::new(&Content::new(&device, scene.clone())?, plan)?, Commands::new(&device)?))
+    }
+}

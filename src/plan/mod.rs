@@ -1,0 +1,337 @@
+//! `Mode × Caps → Plan`: a pure function, and the only place that decides a fallback or refuses a combination.
+
+mod adaptive;
+mod drawing;
+mod planner;
+mod rates;
+mod rules;
+mod targets;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+
+use bytesize::ByteSize;
+use glam::UVec2;
+use serde::Serialize;
+
+pub use drawing::{Drawing, Job, Lighting, ListRule, MaskSource, Mixed, Prepass, Raster, ShadeAt, Store};
+pub use rates::Rates;
+pub use rules::check;
+pub use targets::{Role, Target};
+
+use crate::caps::{Caps, Format};
+use crate::error::BadInput;
+use crate::features::alpha_to_coverage::AlphaPattern;
+use crate::features::{Feature, Route, coverage_storage, fragment_mask};
+use crate::filters::FilterPlan;
+use crate::mode::{Base, DepthResolve, Mode, Pattern, Resolve, Switch, View};
+use crate::refuse;
+use crate::scene::{Alpha, Scene, Stencil};
+use planner::Planner;
+
+/// What planning needs to know of the content. The default is an opaque 3D scene.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Traits {
+    /// It has no use for depth.
+    pub flat: bool,
+    /// It fills paths with the stencil buffer.
+    pub stencil: bool,
+    /// It is HDR.
+    pub tone_mapped: bool,
+    /// Some material is not opaque.
+    pub alpha: bool,
+    /// How many lights it has.
+    pub lights: u32,
+}
+
+impl Traits {
+    /// Those of a scene.
+    pub fn of(scene: &Scene) -> Self {
+        Self {
+            flat: scene.flat,
+            stencil: scene.flat && scene.materials.iter().any(|material| material.stencil != Stencil::Unused),
+            tone_mapped: scene.tone_mapped,
+            alpha: scene.materials.iter().any(|material| material.alpha != Alpha::Opaque),
+            lights: scene.pose(0.0).lights.len() as u32,
+        }
+    }
+}
+
+/// What is to be drawn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    /// What the user asked for.
+    pub mode: Mode,
+    /// What is shown.
+    pub view: View,
+    /// The output's size.
+    pub size: UVec2,
+    /// The kind of content.
+    pub content: Traits,
+    /// Keep every sample, and prepare to log and replay fragments.
+    pub inspect: bool,
+    /// The capture that `pattern=file` means.
+    pub captured: Option<AlphaPattern>,
+}
+
+impl Request {
+    /// The plain picture.
+    pub fn new(mode: Mode, size: UVec2, content: Traits) -> Self {
+        Self { mode, view: View::Picture, size, content, inspect: false, captured: None }
+    }
+}
+
+/// How one part of a mode is carried out, and why.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Decision {
+    /// The part, usually a feature's name.
+    pub name: String,
+    /// How.
+    pub route: Route,
+    /// Why.
+    pub reason: String,
+}
+
+/// The five sample counts of a mode, per pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct SampleCounts {
+    /// Tested for coverage.
+    pub raster: u32,
+    /// Depths stored.
+    pub depth: u32,
+    /// Invocations that a fully covered pixel is promised; below 1 at a coarse rate.
+    pub shaded: f32,
+    /// Samples that remember which colour covers them.
+    pub color_coverage: u32,
+    /// Colours stored.
+    pub color_storage: u32,
+}
+
+/// Everything that a renderer does for a request on one device.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    /// What was asked.
+    pub request: Request,
+    /// The route of each part of the mode.
+    pub decisions: Vec<Decision>,
+    /// The features that the device must be created with.
+    pub needs: BTreeSet<Feature>,
+    /// Draws the picture.
+    pub picture: Drawing,
+    /// Draws motion vectors, for temporal filters.
+    pub motion: Option<Drawing>,
+    /// Measures what the view shows, where the picture's own attachments do not hold it. It is drawn separately so
+    /// that looking never changes the picture.
+    pub probe: Option<Drawing>,
+    /// For inspection: logs fragments, and replays them into triangle IDs.
+    pub inspection: Option<[Drawing; 2]>,
+    /// Turns samples into the output.
+    pub filters: FilterPlan,
+}
+
+/// Decides how a device will carry out a request, or says why it cannot be done.
+pub fn plan(request: Request, caps: &Caps) -> Result<Plan, BadInput> {
+    check(&request.mode)?;
+    let caps = &caps.compatible_with(&rates::family(&request.mode));
+    let mode = adaptive::expand(&request.mode, caps);
+    let size = render_size(&request, caps)?;
+    let keep = request.inspect || matches!(request.view, View::Colors | View::Alpha) || reads_samples(&mode);
+    let tone_map = mode.tonemap.map_or(request.content.tone_mapped, |switch| switch == Switch::On);
+
+    let mut planner = Planner::new(caps, &request, size, tone_map);
+    let mut picture = planner.draw(&mode, Job::Shade, keep)?;
+    if request.mode.base == Base::Adaptive {
+        adaptive::refine(&mut picture, &request.mode);
+    }
+    let filters = plan_filters(&mut planner, &mode, &picture);
+    picture.lighting.mip_bias += filters.mip_bias();
+    let decisions = std::mem::take(&mut planner.decisions);
+
+    let mut companion = |mode: Mode, job: Job| -> Result<Drawing, BadInput> {
+        let drawing = planner.draw(&mode, job, true)?;
+        Ok(Drawing { lighting: Lighting { deferred: None, ..picture.lighting }, ..drawing })
+    };
+    let motion = mode
+        .is_temporal()
+        .then(|| companion(Mode { coverage_mips: mode.coverage_mips, ..Mode::default() }, Job::Motion));
+    let motion = motion.transpose()?;
+    let probe = probe_for(request.view, &mode, &picture).map(|(mode, job)| companion(mode, job)).transpose()?;
+    let in_order = || Mode { prepass: false, ..as_multisampling(&mode) };
+    let inspection = match request.inspect {
+        true => Some([companion(in_order(), Job::Log)?, companion(in_order(), Job::Ids)?]),
+        false => None,
+    };
+    let needs = planner.needs;
+    let plan = Plan { request, decisions, needs, picture, motion, probe, inspection, filters };
+    plan.check_memory(caps)?;
+    Ok(plan)
+}
+
+fn render_size(request: &Request, caps: &Caps) -> Result<UVec2, BadInput> {
+    let size = match request.mode.base {
+        Base::Checkerboard => request.size.map(|side| side.div_ceil(2)),
+        _ => (request.size.as_vec2() * request.mode.scale_factor()).round().as_uvec2().max(UVec2::ONE),
+    };
+    let (largest, limit) = (size.max(request.size), caps.limits.image_size);
+    if request.size.min_element() == 0 || largest.max_element() > limit {
+        refuse!("cannot render {}×{}: on this device each side must be from 1 to {limit} pixels", largest.x, largest.y);
+    }
+    Ok(size)
+}
+
+/// Whether the filters need each sample rather than their average.
+fn reads_samples(mode: &Mode) -> bool {
+    mode.resolve.is_some_and(Resolve::is_wide)
+        || mode.fragment_mask
+        || mode.base == Base::Checkerboard
+        || (mode.smaa && mode.base.samples() == 2 && !mode.resolve.is_some_and(Resolve::is_by_driver))
+}
+
+fn plan_filters(planner: &mut Planner, mode: &Mode, picture: &Drawing) -> FilterPlan {
+    let samples = picture.kept_colors();
+    let multisampled = picture.raster == Raster::Hardware && samples > 1 && picture.lighting.deferred.is_none();
+    let readable = multisampled && samples <= fragment_mask::MOST_SAMPLES;
+    let native_fragment_mask = mode.fragment_mask
+        && planner
+            .choose(Feature::FragmentMask, (!readable).then_some("the samples are not in one multisampled image"));
+    FilterPlan {
+        mode: mode.clone(),
+        view: planner.request.view,
+        size: planner.request.size,
+        render_size: picture.size,
+        samples,
+        multisampled,
+        patterns: if samples == 1 && picture.samples > 1 {
+            vec![Pattern::standard(1)]
+        } else {
+            picture.color_patterns()
+        },
+        tone_map: planner.tone_map && picture.early_tone_map.is_none(),
+        native_fragment_mask,
+    }
+}
+
+/// The second drawing that a view needs, if any.
+fn probe_for(view: View, mode: &Mode, picture: &Drawing) -> Option<(Mode, Job)> {
+    let visible_only = || Mode { prepass: mode.override_mask.is_none(), ..as_multisampling(mode) };
+    match view {
+        View::Invocations => {
+            Some((Mode { deferred: None, resolve: None, depth_resolve: None, ..mode.clone() }, Job::Count))
+        }
+        View::Rate => Some((visible_only(), Job::Rate)),
+        View::Lights => Some((visible_only(), Job::Lights)),
+        View::Wasted => Some((visible_only(), Job::Wasted)),
+        View::Edges if picture.lighting.deferred.is_some() => None,
+        View::Masks | View::Edges if picture.masks.is_none() => Some((as_multisampling(mode), Job::Masks)),
+        View::Depth if picture.depth_resolve.is_none() => {
+            Some((Mode { depth_resolve: Some(DepthResolve::Zero), ..as_multisampling(mode) }, Job::Ids))
+        }
+        _ => None,
+    }
+}
+
+/// The mode that rasterizes and shades the same samples, but stores a colour for each and nothing more.
+fn as_multisampling(mode: &Mode) -> Mode {
+    let base = match mode.base {
+        Base::Mixed(..) | Base::Over(_) | Base::Coverage(_) | Base::Area => Base::Msaa(mode.base.samples()),
+        Base::Accum(frames) => Base::Accum(frames.min(crate::shaders::MAX_SAMPLES)),
+        base => base,
+    };
+    let prepass = mode.prepass || mode.post_depth || mode.coverage_to_color;
+    let plain = Mode {
+        post_depth: false,
+        coverage_to_color: false,
+        deferred: None,
+        resolve: None,
+        depth_resolve: None,
+        ..mode.clone()
+    };
+    Mode { base, prepass, reduce: None, modulate: None, table: None, ..plain }
+}
+
+impl Plan {
+    /// The weakest route among the mode's parts.
+    pub fn route(&self) -> Route {
+        self.decisions.iter().map(|decision| decision.route).max().unwrap_or(Route::Native)
+    }
+
+    /// One line on why the route is what it is.
+    pub fn reason(&self) -> String {
+        let weakest = self.decisions.iter().filter(|decision| decision.route == self.route());
+        let reasons = Vec::from_iter(weakest.map(|decision| format!("{}: {}", decision.name, decision.reason)));
+        if reasons.is_empty() { "needs nothing beyond core Vulkan".to_owned() } else { reasons.join("; ") }
+    }
+
+    /// The mode's five sample counts, as hardware that has it would use them.
+    pub fn counts(&self) -> SampleCounts {
+        let picture = &self.picture;
+        let block = picture.rates.as_ref().map_or(1, Rates::pixels_per_invocation);
+        let (stored, coverage) = match self.request.mode.base {
+            Base::Coverage(storage) => (storage.counts().1, picture.samples),
+            _ => (picture.colors, picture.colors),
+        };
+        let depth = if stored == coverage { picture.samples } else { stored };
+        SampleCounts {
+            raster: picture.samples,
+            depth: if picture.depth_test { depth } else { 0 },
+            shaded: picture.invocations() as f32 / block as f32,
+            color_coverage: coverage,
+            color_storage: stored,
+        }
+    }
+
+    /// The colour and depth bytes per rendered pixel that hardware with the mode would need.
+    pub fn native_bytes_per_pixel(&self) -> f64 {
+        let (counts, color, depth) = (self.counts(), self.picture.format.bytes(), Format::D32.bytes());
+        match self.request.mode.base {
+            Base::Coverage(_) => coverage_storage::bytes_per_pixel(counts.raster, counts.color_storage, color + depth),
+            Base::Accum(_) | Base::Area => (color + depth) as f64,
+            _ => (u64::from(counts.color_storage) * color + u64::from(counts.depth) * depth) as f64,
+        }
+    }
+
+    /// The samples behind each output pixel of a still picture.
+    pub fn effective_samples(&self) -> f32 {
+        self.picture.samples as f32 * self.filters.sample_gain()
+    }
+
+    /// The frames that must be drawn before the picture has settled.
+    pub fn settling_frames(&self) -> u32 {
+        let looks_back = self.picture.rates.as_ref().is_some_and(Rates::reads_last_picture);
+        self.filters.settling_frames().max(1 + u32::from(looks_back))
+    }
+
+    /// The name and bytes of each image and buffer that the picture needs, the output included.
+    pub fn memory(&self) -> Vec<(&'static str, u64)> {
+        let output = ("output", 4 * self.request.size.as_u64vec2().element_product());
+        let motion = self.motion.iter().map(|motion| ("motion", motion.memory().iter().map(|(_, bytes)| bytes).sum()));
+        self.picture.memory().into_iter().chain(motion).chain(self.filters.images()).chain([output]).collect()
+    }
+
+    /// Their sum.
+    pub fn memory_bytes(&self) -> u64 {
+        self.memory().iter().map(|(_, bytes)| bytes).sum()
+    }
+
+    fn check_memory(&self, caps: &Caps) -> Result<(), BadInput> {
+        let probes = self.probe.iter().chain(self.inspection.iter().flatten()).flat_map(Drawing::memory);
+        let parts = Vec::from_iter(self.memory().into_iter().chain(probes));
+        let (mode, UVec2 { x, y }) = (&self.request.mode, self.request.size);
+        let total: u64 = parts.iter().map(|(_, bytes)| bytes).sum();
+        if total > caps.limits.memory_bytes {
+            let (needed, there) = (ByteSize(total), ByteSize(caps.limits.memory_bytes));
+            refuse!(
+                "{mode} at {x}×{y} needs {total} bytes ({needed}), and the device has {there}; use a smaller size or fewer samples"
+            );
+        }
+        if let Some((name, bytes)) = parts.into_iter().find(|(_, bytes)| *bytes > caps.limits.allocation_bytes) {
+            let (needed, most) = (ByteSize(bytes), ByteSize(caps.limits.allocation_bytes));
+            refuse!(
+                "{mode} at {x}×{y} needs {bytes} bytes ({needed}) in one piece for its {name}, and the device allows {most}; \
+                 use a smaller size or fewer samples"
+            );
+        }
+        Ok(())
+    }
+}

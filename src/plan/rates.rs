@@ -1,0 +1,179 @@
+//! Planning shading rates, which three rival extensions can apply.
+
+use std::collections::BTreeSet;
+
+use glam::UVec2;
+
+use super::planner::{Obstacle, Planner};
+use super::{Drawing, Job, ShadeAt};
+use crate::features::{Feature, Route, shading_rate};
+use crate::mode::{AlphaMode, Combiner, Mode, Rate, RateSource, RateVia};
+
+/// The sources of a shading rate, and who applies it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rates {
+    /// The extension, or `None` if the shader emulates it.
+    pub via: Option<RateVia>,
+    /// The pipeline's rate in each viewport, from left to right.
+    pub viewports: Vec<Rate>,
+    /// What sets each primitive's rate.
+    pub primitive: Option<RateSource>,
+    /// What sets each tile's rate.
+    pub tiles: Option<RateSource>,
+    /// The tile, in pixels.
+    pub tile: UVec2,
+    /// How the primitive's rate joins, and then the tile's.
+    pub combiners: [Combiner; 2],
+    /// What a combined rate is clamped to.
+    pub supported: Vec<Rate>,
+}
+
+impl Rates {
+    /// The rate that three sources come to.
+    pub fn combined(&self, pipeline: Rate, primitive: Rate, tile: Rate) -> Rate {
+        let [first, second] = self.combiners;
+        shading_rate::clamp(
+            shading_rate::combine(second, shading_rate::combine(first, pipeline, primitive), tile),
+            &self.supported,
+        )
+    }
+
+    /// Whether some primitives get more than one invocation per pixel, rather than fewer.
+    pub fn supersamples(&self) -> bool {
+        self.primitive == Some(RateSource::Cutouts)
+    }
+
+    pub(super) fn reads_last_picture(&self) -> bool {
+        self.tiles == Some(RateSource::Content)
+    }
+
+    /// In the first viewport, where no other source has a say.
+    pub(super) fn pixels_per_invocation(&self) -> u32 {
+        let rate = self.combined(self.viewports[0], Rate::FULL, Rate::FULL);
+        rate.0 * rate.1
+    }
+}
+
+fn feature(via: RateVia) -> Feature {
+    match via {
+        RateVia::Khr => Feature::ShadingRate,
+        RateVia::Image => Feature::RateImage,
+        RateVia::Density => Feature::DensityMap,
+    }
+}
+
+/// The one of the rival extensions that a mode asks for.
+pub(super) fn family(mode: &Mode) -> BTreeSet<Feature> {
+    mode.rate.iter().map(|_| feature(mode.rate_via.unwrap_or(RateVia::Khr))).collect()
+}
+
+pub(super) fn supersamples(mode: &Mode) -> bool {
+    mode.rate.as_ref().is_some_and(|sources| sources.0.contains(&RateSource::Cutouts))
+}
+
+impl Planner<'_> {
+    pub(super) fn choose_rates(&mut self, drawing: &mut Drawing, mode: &Mode) {
+        let Some(mut rates) = as_asked(mode, drawing.samples) else { return };
+        let (support, via) = (&self.caps.rates, mode.rate_via.unwrap_or(RateVia::Khr));
+        if rates.supersamples() {
+            let able =
+                support.primitive && support.most_invocations >= drawing.samples && drawing.shade_at == ShadeAt::Pixel;
+            let obstacle = drawing
+                .not_hardware()
+                .or((!able || drawing.mixed.is_some()).then_some("the driver cannot do it at these counts"));
+            if self.choose(Feature::RateEnums, obstacle) {
+                self.needs.extend(
+                    [Feature::ShadingRate, Feature::SampleShading].into_iter().filter(|&needed| self.caps.has(needed)),
+                );
+                drawing.rates = Some(Rates { via: Some(via), ..rates });
+            } else {
+                drawing.cutouts = AlphaMode::Supersample;
+            }
+            return;
+        }
+
+        let native = self.choose(feature(via), self.rate_obstacle(drawing, &rates, via));
+        rates.via = native.then_some(via);
+        rates.tile = match rates.via {
+            Some(RateVia::Khr) => support.tile.unwrap_or(rates.tile),
+            Some(RateVia::Image) => self.caps.rate_image_tile,
+            Some(RateVia::Density) => self.caps.density_tile.map(|side| side.max(8).next_power_of_two()),
+            None => rates.tile,
+        };
+        if let (Some(RateVia::Khr), Some(listed)) = (rates.via, support.rates.get(&drawing.samples)) {
+            rates.supported.retain(|rate| listed.contains(rate));
+        }
+        let overridden = drawing.min_shading.is_some() || drawing.invocations() > 1 || mode.shading.is_some();
+        if overridden && via != RateVia::Density {
+            let route = if native { Route::Native } else { Route::Emulated };
+            self.note("rate", route, "sample shading overrides the shading rate, so it is 1x1 everywhere");
+            rates.supported = vec![Rate::FULL];
+        }
+        drawing.rates = Some(rates).filter(|_| native || !overridden);
+    }
+
+    fn rate_obstacle(&self, drawing: &Drawing, rates: &Rates, via: RateVia) -> Obstacle {
+        let support = &self.caps.rates;
+        let listed = |rate: &Rate| support.rates.get(&drawing.samples).is_some_and(|listed| listed.contains(rate));
+        let alpha_masks =
+            self.request.content.alpha && (drawing.alpha_pattern.is_some() || drawing.cutouts == AlphaMode::Mask);
+        let uses_masks =
+            drawing.masks.is_some() || drawing.shader_mask.is_some() || alpha_masks || drawing.job == Job::Log;
+        let khr = via == RateVia::Khr;
+        let obstacles = [
+            // A coarse fragment's mask spans several pixels, and on some drivers touching it cancels the rate.
+            (uses_masks, "the shader needs each pixel's own sample mask"),
+            (drawing.mixed.is_some(), "the driver lists no rates for mixed samples"),
+            (khr && !rates.viewports.iter().all(listed), "the driver lacks this rate at this sample count"),
+            (
+                !khr && rates.viewports.iter().any(|rate| !portable_rates(drawing.samples).contains(rate)),
+                "the block would have more than 16 samples",
+            ),
+            (khr && rates.primitive.is_some() && !support.primitive, "the driver has no rate per primitive"),
+            (khr && rates.tiles.is_some() && support.tile.is_none(), "the driver has no rate attachment"),
+            (
+                khr && !rates.combiners.iter().all(|&combiner| support.has_combiner(combiner)),
+                "the driver lacks this combiner",
+            ),
+            (
+                drawing.sample_mask.is_some() && !(khr && support.with_sample_mask),
+                "a static mask would cancel the driver's rate",
+            ),
+            (
+                drawing.custom_locations && !(khr && support.with_custom_locations),
+                "custom locations would cancel the driver's rate",
+            ),
+        ];
+        drawing.not_hardware().or(obstacles.into_iter().find(|(present, _)| *present).map(|(_, reason)| reason))
+    }
+}
+
+/// Vulkan promises blocks of up to 16 samples. Two pixels are allowed at any count, so that a rate always does something.
+fn portable_rates(samples: u32) -> Vec<Rate> {
+    Rate::ALL.into_iter().filter(|rate| rate.0 * rate.1 * samples.min(8) <= 16).collect()
+}
+
+fn as_asked(mode: &Mode, samples: u32) -> Option<Rates> {
+    let sources = &mode.rate.as_ref()?.0;
+    let [pipeline, primitive, tiles] =
+        [0, 1, 2].map(|stage| sources.iter().copied().find(|source| source.stage() == stage));
+    let viewports = match pipeline {
+        Some(RateSource::Fixed(rate)) => vec![rate],
+        Some(_) => vec![Rate::FULL, Rate(2, 2)],
+        None => vec![Rate::FULL],
+    };
+    let asked = mode.combine.as_ref().map_or(&[][..], |list| &list.0);
+    let combiner = |source: Option<RateSource>, asked: Option<&Combiner>, is_first: bool| match (source, asked) {
+        (None, _) => Combiner::Keep,
+        (_, Some(&combiner)) => combiner,
+        // The same result as MAX with 1×1, and every driver has it.
+        _ if is_first => Combiner::Replace,
+        _ => Combiner::Max,
+    };
+    let combiners = [
+        combiner(primitive, asked.first(), pipeline.is_none()),
+        combiner(tiles, asked.last(), pipeline.is_none() && primitive.is_none()),
+    ];
+    let supported = [portable_rates(samples), viewports.clone()].concat();
+    Some(Rates { via: None, viewports, primitive, tiles, tile: shading_rate::USUAL_TILE, combiners, supported })
+}

@@ -1,0 +1,173 @@
+//! What is drawn in one frame, and in which order.
+
+use std::ops::Range;
+
+use glam::{Mat3, Mat4, Vec3, Vec4, Vec4Swizzles};
+
+use super::Content;
+use super::frame::Moment;
+use super::pipelines::Kind;
+use crate::mode::AlphaMode;
+use crate::plan::Drawing;
+use crate::scene::{Mesh, Topology};
+
+/// The most triangles that are sorted one by one in a frame. Further meshes are only sorted as wholes.
+const MOST_SORTED_TRIANGLES: u32 = 200_000;
+
+/// One triangle of a frame.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Triangle {
+    /// An index into the scene's instances.
+    pub instance: u32,
+    /// Its place in that instance's drawing order. A line or a point is two triangles.
+    pub index: u32,
+}
+
+/// `Instance` in `draw.glsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Slot {
+    to_world: Mat4,
+    last_to_world: Mat4,
+    normal_to_world: [Vec4; 3],
+    first_id: u32,
+    index: u32,
+    handedness: f32,
+    padding: u32,
+}
+
+/// One draw call.
+pub(super) struct Draw {
+    pub mesh: usize,
+    pub triangles: Range<u32>,
+    pub slots: Range<u32>,
+    pub mirrored: bool,
+    /// Where its own indices start in [`DrawList::sorted_indices`], if it does not use the mesh's.
+    pub sorted_from: Option<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct DrawList {
+    pub draws: Vec<Draw>,
+    pub slots: Vec<Slot>,
+    pub sorted_indices: Vec<u32>,
+}
+
+impl DrawList {
+    /// `kinds` has each mesh's kind. Instances that are out of view are left out.
+    pub fn new(content: &Content, moment: &Moment, drawing: &Drawing, kinds: &[Kind]) -> Self {
+        let scene = content.scene();
+        let (mut list, mut next_id) = (Self::default(), 1u32);
+        for index in order(content, moment, drawing, kinds) {
+            let (mesh, transform) = (scene.instances[index].mesh, moment.pose.transforms[index]);
+            let (triangles, slot) = (content.meshes[mesh].triangles, list.slots.len() as u32);
+            list.slots.push(slot_of(moment, index, next_id));
+            next_id = next_id.wrapping_add(triangles);
+
+            let wants_sorting = !scene.flat && (!drawing.depth_test || kinds[mesh].alpha == Some(AlphaMode::Blend));
+            let can_sort = scene.meshes[mesh].topology == Topology::Triangles
+                && list.sorted_indices.len() as u32 / 3 + triangles <= MOST_SORTED_TRIANGLES;
+            let sorted_from = (wants_sorting && can_sort).then_some(list.sorted_indices.len() as u32);
+            if sorted_from.is_some() {
+                list.sorted_indices
+                    .extend(back_to_front(&scene.meshes[mesh], transform.transpose() * moment.view.depth_plane()));
+            }
+            let mirrored = transform.determinant() < 0.0;
+            match list.draws.last_mut() {
+                Some(last)
+                    if (last.mesh, last.mirrored, last.sorted_from, sorted_from) == (mesh, mirrored, None, None) =>
+                {
+                    last.slots.end += 1
+                }
+                _ => list.draws.push(Draw {
+                    mesh,
+                    triangles: 0..triangles,
+                    slots: slot..slot + 1,
+                    mirrored,
+                    sorted_from,
+                }),
+            }
+        }
+        list
+    }
+
+    /// Just these triangles of the list, numbered from 1 in the order given.
+    pub fn only(self, triangles: &[Triangle]) -> Self {
+        let mut list = Self { sorted_indices: self.sorted_indices, ..Self::default() };
+        for (place, triangle) in (0u32..).zip(triangles) {
+            let Some((slot, data)) = (0..).zip(&self.slots).find(|(_, slot)| slot.index == triangle.instance) else {
+                continue;
+            };
+            let draw = &self.draws[self.draws.partition_point(|draw| draw.slots.end <= slot)];
+            let slot = list.slots.len() as u32;
+            list.slots.push(Slot { first_id: (place + 1).wrapping_sub(triangle.index), ..*data });
+            list.draws.push(Draw { triangles: triangle.index..triangle.index + 1, slots: slot..slot + 1, ..*draw });
+        }
+        list
+    }
+}
+
+/// Opaque surfaces and then cut-outs go from front to back, so that the depth test spares the shading of what they
+/// hide. Blended ones follow, from back to front.
+fn order(content: &Content, moment: &Moment, drawing: &Drawing, kinds: &[Kind]) -> Vec<usize> {
+    let (scene, world_to_clip, depth_plane) = (content.scene(), moment.view.world_to_clip(), moment.view.depth_plane());
+    // Wide lines and jitter reach a little past a mesh's bounds.
+    let margin = 1.0 + 8.0 * moment.scale.y.max(1.0) / moment.extent.min_element();
+    let mut keyed = Vec::new();
+    for (index, (instance, transform)) in scene.instances.iter().zip(&moment.pose.transforms).enumerate() {
+        let placement = &content.meshes[instance.mesh];
+        if placement.triangles == 0 || is_out_of_view(world_to_clip * *transform, placement.bounds, margin) {
+            continue;
+        }
+        let plane = transform.transpose() * depth_plane;
+        let depth = plane.dot(placement.bounds[0].extend(1.0));
+        // By its far side, so that a floor or a sky comes after what stands on it or under it.
+        let far_side = depth + plane.xyz().abs().dot(placement.bounds[1]);
+        let key = match kinds[instance.mesh].alpha {
+            _ if scene.flat => (0, 0.0),
+            Some(AlphaMode::Unsorted) => (2, 0.0),
+            Some(AlphaMode::Blend) => (2, -depth),
+            _ if drawing.back_to_front => (0, -far_side),
+            Some(_) => (1, depth),
+            None => (0, far_side),
+        };
+        keyed.push((key, index));
+    }
+    keyed.sort_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    keyed.into_iter().map(|(_, index)| index).collect()
+}
+
+fn is_out_of_view(to_clip: Mat4, [centre, half_size]: [Vec3; 2], margin: f32) -> bool {
+    let [x, y, z, w] = [0, 1, 2, 3].map(|row| to_clip.row(row));
+    let planes = [w * margin + x, w * margin - x, w * margin + y, w * margin - y, z];
+    planes.iter().any(|plane| plane.dot(centre.extend(1.0)) + plane.xyz().abs().dot(half_size) < -1e-5 * plane.w.abs())
+}
+
+fn slot_of(moment: &Moment, index: usize, first_id: u32) -> Slot {
+    let to_world = moment.pose.transforms[index];
+    let linear = Mat3::from_mat4(to_world);
+    let handedness = if to_world.determinant() < 0.0 { -1.0 } else { 1.0 };
+    // Cofactors rather than the inverse, which a flattened node does not have; scaled so that tiny models keep their normals.
+    let [x, y, z] = [linear.x_axis, linear.y_axis, linear.z_axis]
+        .map(|axis| axis / linear.abs().to_cols_array().into_iter().fold(1e-30, f32::max));
+    let normal_to_world = [y.cross(z), z.cross(x), x.cross(y)].map(|column| (column * handedness).extend(0.0));
+    Slot {
+        to_world,
+        last_to_world: moment.last_transforms[index],
+        normal_to_world,
+        first_id,
+        index: index as u32,
+        handedness,
+        padding: 0,
+    }
+}
+
+fn back_to_front(mesh: &Mesh, depth_plane: Vec4) -> impl Iterator<Item = u32> {
+    let depth = |corner: &u32| depth_plane.xyz().dot(mesh.vertices[*corner as usize].position.into());
+    let mut triangles = Vec::from_iter(
+        mesh.indices.as_chunks::<3>().0.iter().map(|corners| (corners.iter().map(depth).sum::<f32>(), *corners)),
+    );
+    triangles.sort_by(|a, b| b.0.total_cmp(&a.0));
+    triangles.into_iter().flat_map(|(_, corners)| corners)
+}

@@ -1,0 +1,177 @@
+//! Materials and textures on the GPU: one descriptor set each.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use anyhow::Result;
+use ash::vk;
+use glam::{UVec2, Vec4};
+use image::RgbaImage;
+
+use crate::gpu::{
+    self, Binding, Buffer, Commands, DescriptorPool, Device, Image, ImageDesc, Layout, Memory, Slice, Slot, Use,
+};
+use crate::mode::Rate;
+use crate::refuse;
+use crate::scene::{Alpha, Material, Mips, Sampler, Scene, TextureUse, Wrap};
+use crate::shaders::RATE_BY_DISTANCE;
+
+pub(super) const SLOTS: &[Slot] =
+    &[Slot::Uniform, Slot::Texture, Slot::Texture, Slot::Texture, Slot::Texture, Slot::Texture];
+
+/// `Material` in `draw.glsl`, padded to a size that is a valid uniform offset on every device.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Uniform {
+    base_color: Vec4,
+    emissive_metallic: Vec4,
+    pattern_color_roughness: Vec4,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    cutoff: f32,
+    rate: u32,
+    uses: [[Vec4; 3]; 5],
+    padding: [Vec4; 13],
+}
+
+/// A texture's index, and its `Mips` as text, since they hold a float.
+type TextureKey = (usize, String);
+
+pub(super) struct Materials {
+    pub sets: Vec<vk::DescriptorSet>,
+    textures: HashMap<TextureKey, Image>,
+    /// What else the sets refer to.
+    _held: (DescriptorPool, Arc<Layout>, Buffer, Image, HashMap<Sampler, gpu::Sampler>),
+}
+
+impl Materials {
+    /// Textures that `other` already has are shared with it.
+    pub fn new(device: &Arc<Device>, scene: &Scene, coverage_mips: bool, other: Option<&Self>) -> Result<Self> {
+        let mut commands = Commands::new(device)?;
+        let uniforms = Vec::from_iter(scene.materials.iter().map(uniform));
+        let buffer = Buffer::new(device, "materials", size_of_val(&*uniforms) as u64, Memory::GpuOnly)?;
+        commands.run(|commands| {
+            let source = commands.upload(&uniforms)?;
+            commands.copy_buffer(&source, &buffer, 0);
+            commands.use_buffer(&buffer, Use::Read);
+            Ok(())
+        })?;
+        // Never read, but some drivers crash on a binding that is left empty.
+        let blank = upload(&mut commands, &[RgbaImage::new(1, 1)], Mips::Data)?;
+        let (layout, mut pool) = (Layout::new(device, &[SLOTS])?, DescriptorPool::new(device));
+        let mut textures = other.map(|other| other.textures.clone()).unwrap_or_default();
+        let (mut samplers, mut sets) = (HashMap::new(), Vec::new());
+
+        for (index, material) in (0..).zip(&scene.materials) {
+            let mut chosen = Vec::new();
+            for (usage, mips) in material.textures().into_iter().zip(mips_by_slot(material, coverage_mips)) {
+                let Some(TextureUse { texture, sampler, .. }) = usage else {
+                    chosen.push(None);
+                    continue;
+                };
+                if let Entry::Vacant(entry) = samplers.entry(sampler) {
+                    entry.insert(create_sampler(device, sampler)?);
+                }
+                let image = match textures.entry((texture, format!("{mips:?}"))) {
+                    Entry::Occupied(entry) => entry.into_mut(),
+                    Entry::Vacant(entry) => {
+                        entry.insert(upload(&mut commands, &scene.textures[texture].levels(mips), mips)?)
+                    }
+                };
+                chosen.push(Some((image.clone(), sampler)));
+            }
+            let size = size_of::<Uniform>() as u64;
+            let uniform = Slice { buffer: buffer.clone(), offset: index * size, size };
+            let mut bindings = vec![Binding::Uniform(&uniform)];
+            bindings.extend(chosen.iter().map(|chosen| match chosen {
+                Some((image, sampler)) => Binding::Sampled(image, &samplers[sampler]),
+                None => Binding::Texture(&blank),
+            }));
+            sets.push(pool.allocate(&layout, 0, &bindings)?);
+        }
+        Ok(Self { sets, textures, _held: (pool, layout, buffer, blank, samplers) })
+    }
+}
+
+fn cutoff(material: &Material) -> f32 {
+    if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.5 }
+}
+
+fn mips_by_slot(material: &Material, coverage_mips: bool) -> [Mips; 5] {
+    let base = if coverage_mips && matches!(material.alpha, Alpha::Mask(_)) {
+        Mips::KeepCoverage(cutoff(material))
+    } else {
+        Mips::Color
+    };
+    [base, Mips::Data, Mips::Normals, Mips::Data, Mips::Color]
+}
+
+fn uniform(material: &Material) -> Uniform {
+    let rows = |usage: TextureUse| {
+        let (matrix, offset) = (usage.transform.matrix2, usage.transform.translation);
+        let row = |row: glam::Vec2| {
+            if usage.uv_set == 0 { Vec4::new(row.x, row.y, 0.0, 0.0) } else { Vec4::new(0.0, 0.0, row.x, row.y) }
+        };
+        [row(matrix.row(0)), row(matrix.row(1)), Vec4::new(offset.x, offset.y, 0.0, 0.0)]
+    };
+    Uniform {
+        base_color: material.base_color,
+        emissive_metallic: material.emissive.extend(material.metallic),
+        pattern_color_roughness: material.pattern_color.extend(material.roughness),
+        normal_scale: material.normal_scale,
+        occlusion_strength: material.occlusion_strength,
+        cutoff: cutoff(material),
+        rate: material.rate.map_or(RATE_BY_DISTANCE, |[width, height]| Rate(width.into(), height.into()).code()),
+        uses: material.textures().map(|usage| usage.map(rows).unwrap_or_default()),
+        padding: Default::default(),
+    }
+}
+
+fn upload(commands: &mut Commands, levels: &[RgbaImage], mips: Mips) -> Result<Image> {
+    let (size, limit) =
+        (UVec2::from(levels[0].dimensions()), commands.device().adapter.core.limits.max_image_dimension2_d);
+    if size.max_element() > limit {
+        refuse!("a texture is {}×{}, and this device allows {limit} a side; make it smaller", size.x, size.y);
+    }
+    let format = if matches!(mips, Mips::Color | Mips::KeepCoverage(_)) {
+        vk::Format::R8G8B8A8_SRGB
+    } else {
+        vk::Format::R8G8B8A8_UNORM
+    };
+    let desc =
+        ImageDesc::new("texture", size, format, vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST);
+    let image = Image::new(commands.device(), ImageDesc { levels: levels.len() as u32, ..desc })?;
+    commands.run(|commands| {
+        (0..).zip(levels).try_for_each(|(level, texels)| commands.write_image(&image, level, texels.as_raw()))?;
+        commands.use_image(&image, Use::Read);
+        Ok(())
+    })?;
+    Ok(image)
+}
+
+fn create_sampler(device: &Arc<Device>, sampler: Sampler) -> Result<gpu::Sampler> {
+    const ANISOTROPY: f32 = 8.0;
+    let filter = |nearest: bool| if nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
+    let [u, v] = sampler.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
+        Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
+        Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
+    });
+    let trilinear = !(sampler.nearest_mag || sampler.nearest_min || sampler.nearest_mip || sampler.no_mips);
+    let info = vk::SamplerCreateInfo::default()
+        .mag_filter(filter(sampler.nearest_mag))
+        .min_filter(filter(sampler.nearest_min))
+        .mipmap_mode(if sampler.nearest_mip || sampler.no_mips {
+            vk::SamplerMipmapMode::NEAREST
+        } else {
+            vk::SamplerMipmapMode::LINEAR
+        })
+        .address_mode_u(u)
+        .address_mode_v(v)
+        // A quarter rather than 0, so that the minification filter can still be chosen.
+        .max_lod(if sampler.no_mips { 0.25 } else { vk::LOD_CLAMP_NONE })
+        .anisotropy_enable(trilinear && device.adapter.core_features.sampler_anisotropy != 0)
+        .max_anisotropy(ANISOTROPY.min(device.adapter.core.limits.max_sampler_anisotropy));
+    gpu::Sampler::new(device, &info)
+}

@@ -1,0 +1,113 @@
+//! The image that gives each tile its shading rate.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use ash::vk::{self, ImageUsageFlags as Usage};
+use glam::{UVec2, Vec2};
+
+use crate::features::{density_map, shading_rate};
+use crate::gpu::{Binding, Buffer, Chain, Commands, Device, Image, ImageDesc, Memory, Pipeline, Slot, Use};
+use crate::mode::{RateSource, RateVia};
+use crate::plan::Rates;
+use crate::shaders;
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Grid {
+    tiles: UVec2,
+    tile_size: Vec2,
+    pixel_size: Vec2,
+    has_last_picture: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct RateTiles {
+    image: Image,
+    packed: Buffer,
+    blank: Image,
+    pipeline: Pipeline,
+    grid: Grid,
+    via: Option<RateVia>,
+    tile: UVec2,
+}
+
+impl RateTiles {
+    pub fn new(device: &Arc<Device>, rates: &Rates, size: UVec2) -> Result<Self> {
+        let tiles = (size + rates.tile - 1) / rates.tile;
+        let densities = rates.via == Some(RateVia::Density);
+        let (format, usage) = match rates.via {
+            None => (vk::Format::R8_UINT, Usage::SAMPLED),
+            Some(RateVia::Khr | RateVia::Image) => {
+                (vk::Format::R8_UINT, Usage::SAMPLED | shading_rate::ATTACHMENT_USAGE)
+            }
+            Some(RateVia::Density) => (vk::Format::R8G8_UNORM, density_map::USAGE),
+        };
+        let constants = [(rates.tiles == Some(RateSource::Content)).into(), densities.into()];
+        let pixel_size = 1.0 / size.as_vec2();
+        Ok(Self {
+            image: Image::new(device, ImageDesc::new("rate tiles", tiles, format, usage | Usage::TRANSFER_DST))?,
+            packed: Buffer::new(
+                device,
+                "rate tiles",
+                (2 * u64::from(tiles.element_product())).next_multiple_of(4),
+                Memory::GpuOnly,
+            )?,
+            blank: Image::new(device, ImageDesc::storage("blank", UVec2::ONE, vk::Format::R8G8B8A8_UNORM))?,
+            pipeline: Pipeline::compute(
+                device,
+                shaders::RENDER_RATE_TILES_COMP.plain(),
+                &[Slot::Texture, Slot::Buffer],
+                &constants,
+            )?,
+            grid: Grid { tiles, tile_size: rates.tile.as_vec2() * pixel_size, pixel_size, has_last_picture: 0 },
+            via: rates.via,
+            tile: rates.tile,
+        })
+    }
+
+    pub fn update(&self, commands: &mut Commands, last_picture: Option<&Image>) -> Result<()> {
+        commands.timed("rate tiles", |commands| {
+            let (packed, grid) =
+                (self.packed.whole(), Grid { has_last_picture: last_picture.is_some().into(), ..self.grid });
+            commands.fill_buffer(&self.packed, 0);
+            commands.dispatch(
+                &self.pipeline,
+                &[Binding::Texture(last_picture.unwrap_or(&self.blank)), Binding::Buffer(&packed)],
+                &grid,
+                grid.tiles,
+            )?;
+            commands.copy_to_image(&packed, &self.image, 0);
+            Ok(())
+        })
+    }
+
+    /// Whether a shader could read these tiles in place of another's.
+    pub fn can_stand_in_for(&self, other: &Self) -> bool {
+        self.via != Some(RateVia::Density) && other.via.is_none() && self.tile == other.tile
+    }
+
+    /// The same tiles, for shaders to read.
+    pub fn emulated(&self) -> Self {
+        Self { via: None, ..self.clone() }
+    }
+
+    /// The image, if shaders are to read it.
+    pub fn for_shaders(&self) -> Option<&Image> {
+        self.via.is_none().then_some(&self.image)
+    }
+
+    /// Hands the image to the rasterizer, if that is to read it. Call it just before the pass.
+    pub fn attach(&self, commands: &mut Commands, pass: &mut Chain) -> Result<()> {
+        match self.via {
+            None => {}
+            Some(RateVia::Khr) => shading_rate::attach(commands, pass, &self.image, self.tile),
+            Some(RateVia::Image) => {
+                commands.use_image(&self.image, Use::ShadingRate);
+                crate::features::rate_image::bind(commands, &self.image);
+            }
+            Some(RateVia::Density) => density_map::attach(commands, pass, &self.image)?,
+        }
+        Ok(())
+    }
+}
