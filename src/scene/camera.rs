@@ -5,6 +5,8 @@ use std::f32::consts::FRAC_PI_2;
 use glam::camera::rh::proj::vulkan;
 use glam::{Mat4, Quat, Vec2, Vec3};
 
+use super::unit;
+
 /// How view space maps to the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Projection {
@@ -71,8 +73,8 @@ impl Camera {
 
     /// The transform of a camera at `eye` that looks along `forward`. Degenerate directions get a default.
     pub fn aim(eye: Vec3, forward: Vec3, up: Vec3) -> Mat4 {
-        let back = (-forward).normalize_or(Vec3::Z);
-        let right = up.cross(back).normalize_or(back.any_orthonormal_vector());
+        let back = unit(-forward, Vec3::Z);
+        let right = unit(unit(up, Vec3::Y).cross(back), back.any_orthonormal_vector());
         Mat4::from_cols(right.extend(0.0), back.cross(right).extend(0.0), back.extend(0.0), eye.extend(1.0))
     }
 

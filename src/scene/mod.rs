@@ -209,7 +209,7 @@ impl Scene {
         let world = node::world_transforms(&self.nodes, time);
         let place = |&Lamp { light, node }: &Lamp| Light {
             position: world[node].transform_point3(light.position),
-            direction: world[node].transform_vector3(light.direction).normalize_or(light.direction),
+            direction: unit(world[node].transform_vector3(light.direction), light.direction),
             ..light
         };
         Pose {
@@ -224,4 +224,9 @@ impl Scene {
         let meshes = self.instances.iter().map(|instance| &self.meshes[instance.mesh]);
         meshes.filter(|mesh| mesh.topology == Topology::Triangles).map(|mesh| mesh.indices.len() / 3).sum()
     }
+}
+
+/// A vector at unit length, or `default` if it has no direction. Single precision fails on very short and long ones.
+fn unit(vector: Vec3, default: Vec3) -> Vec3 {
+    vector.as_dvec3().try_normalize().map_or(default, |direction| direction.as_vec3())
 }

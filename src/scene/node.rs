@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{DVec4, Mat4, Quat, Vec3, Vec4};
 
 /// A coordinate system within its parent's.
 #[derive(Clone, Debug, Default)]
@@ -119,7 +119,7 @@ impl Track {
 
 /// The rotation nearest to any four numbers.
 pub(super) fn rotation(quaternion: Vec4) -> Quat {
-    Quat::from_vec4(quaternion.normalize_or(Vec4::W))
+    Quat::from_vec4(quaternion.as_dvec4().normalize_or(DVec4::W).as_vec4())
 }
 
 impl Motion {

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::accessor::Accessor;
 use super::container::Asset;
 use super::{known, limits};
-use crate::scene::{Topology, Vertex};
+use crate::scene::{Topology, Vertex, unit};
 
 /// A primitive whose accessors are all in bounds, before anything is read from them.
 pub struct Primitive<'a> {
@@ -128,8 +128,8 @@ impl<'a> Primitive<'a> {
             let tangent = Vec4::from(read(&tangents, element, plain.tangent));
             Vertex {
                 position: self.positions.numbers(element, plain.position),
-                normal: Vec3::from(read(&normals, element, plain.normal)).normalize_or(Vec3::Z).into(),
-                tangent: tangent.truncate().normalize_or(Vec3::X).extend(tangent.w.signum()).into(),
+                normal: unit(read(&normals, element, plain.normal).into(), Vec3::Z).into(),
+                tangent: unit(tangent.truncate(), Vec3::X).extend(tangent.w.signum()).into(),
                 uv: [read(&uvs[0], element, [0.0; 2]), read(&uvs[1], element, [0.0; 2])],
                 color: read(&colors, element, plain.color),
             }

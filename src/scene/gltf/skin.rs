@@ -10,7 +10,7 @@ use super::container::Asset;
 use super::hierarchy::Hierarchy;
 use super::limits;
 use super::primitive::Primitive;
-use crate::scene::Vertex;
+use crate::scene::{Vertex, unit};
 
 /// Each joint's transform from the mesh to the world, given every node's transform to the world.
 pub fn joints(asset: &Asset, hierarchy: &Hierarchy, world: &[Mat4], skin: &json::Skin) -> Result<Vec<Mat4>> {
@@ -45,7 +45,7 @@ pub fn apply(joints: &[Mat4], primitive: &Primitive, elements: &[u32], vertices:
         }
         if total > 0.0 {
             let (transform, tangent) = (sum / total, Vec4::from(vertex.tangent));
-            let turn = |direction: Vec3| (Mat3::from_mat4(transform) * direction).normalize_or(direction);
+            let turn = |direction: Vec3| unit(Mat3::from_mat4(transform) * direction, direction);
             vertex.position = (transform * Vec3::from(vertex.position).extend(1.0)).truncate().into();
             vertex.normal = turn(vertex.normal.into()).into();
             vertex.tangent = turn(tangent.truncate()).extend(tangent.w).into();

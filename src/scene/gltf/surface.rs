@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::scene::{Mesh, Vertex};
+use crate::scene::{Mesh, Vertex, unit};
 
 /// MikkTSpace runs on this many triangles at a time, which bounds its memory.
 const BATCH: usize = 1 << 18;
@@ -102,6 +102,6 @@ impl bevy_mikktspace::Geometry for Batch<'_> {
     }
 
     fn set_tangent_encoded(&mut self, [x, y, z, sign]: [f32; 4], face: usize, corner: usize) {
-        self.tangents[3 * face + corner] = Vec3::new(x, y, z).normalize_or(Vec3::X).extend(sign).into();
+        self.tangents[3 * face + corner] = unit(Vec3::new(x, y, z), Vec3::X).extend(sign).into();
     }
 }

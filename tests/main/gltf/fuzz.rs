@@ -139,7 +139,7 @@ fn damaged_files_are_refused_or_sound() {
     for seed in 0..rounds {
         let bytes = damaged(&mut Rng::with_seed(seed), model.clone());
         let outcome = std::panic::catch_unwind(|| load(&bytes).map(|scene| assert_sound(&scene)));
-        if let Err(error) = outcome.unwrap_or_else(|_| panic!("seed {seed}: {}", String::from_utf8_lossy(&bytes))) {
+        if let Err(error) = outcome.unwrap_or_else(|_| panic!("seed {seed}")) {
             assert!(error.is::<BadInput>(), "seed {seed}: {error}");
             refused += 1;
         }
