@@ -2,6 +2,7 @@
 
 mod base;
 mod locations;
+mod random;
 mod values;
 mod view;
 
@@ -10,6 +11,7 @@ use std::str::FromStr;
 
 pub use base::{Base, CoverageStorage};
 pub use locations::{Layout, Locations, NamedLayout, Pattern};
+pub use random::random;
 pub use values::*;
 pub use view::View;
 
