@@ -18,6 +18,8 @@ layout(set = 0, binding = 0) uniform Frame {
     vec4 sky_horizon;
     vec4 sky_ground;
     vec4 background;
+    // The viewport's top left and size, in pixels.
+    vec4 viewport;
     // The attachments' size, and the part of them that the picture spans.
     vec2 size;
     vec2 extent;

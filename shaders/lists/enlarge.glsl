@@ -2,7 +2,7 @@
 
 // One of the six vertices of the rectangle's two triangles.
 vec4 enlarge(vec4 corners[3], float handedness, uint vertex) {
-    const vec4 NOTHING = vec4(2.0, 2.0, 0.0, 1.0);
+    const vec4 NOTHING = vec4(0.0, 0.0, 0.0, 1.0);
     // A little over the distance from a pixel's centre to its corner.
     const float MARGIN = 0.8;
 
@@ -40,5 +40,5 @@ vec4 enlarge(vec4 corners[3], float handedness, uint vertex) {
         high = clamp(high, vec2(-2.0), frame.size + 2.0);
     }
     bvec2 far_side = bvec2((0x32u >> vertex & 1u) != 0, (0x2cu >> vertex & 1u) != 0);
-    return vec4(turn * mix(low - MARGIN, high + MARGIN, far_side) * 2.0 / frame.size - 1.0, 0.0, 1.0);
+    return vec4((turn * mix(low - MARGIN, high + MARGIN, far_side) - frame.viewport.xy) * 2.0 / frame.viewport.zw - 1.0, 0.0, 1.0);
 }

@@ -24,7 +24,7 @@ uint replay(ivec2 pixel, uint first) {
         for (uint i = 0; i < COLORS; i++) {
             int covered = bitCount(mask & uint(frame.samples[i].w));
             if (covered == 0) continue;
-            float factor = part.table[covered - 1];
+            float factor = table(covered - 1);
             vec4 color = color_of(node) * vec4(vec3(MODULATE_RGB ? factor : 1.0), MODULATE_ALPHA ? factor : 1.0);
             colors[i] = blended || MODULATE_RGB || MODULATE_ALPHA ? color + (1.0 - color.a) * colors[i] : color;
         }

@@ -22,8 +22,12 @@ layout(push_constant) uniform Part {
     ivec2 origin;
     ivec2 size;
     // The rule's own numbers: modulation factors, or the samples that anchor stored colours.
-    float table[MAX_SAMPLES];
+    vec4 table[MAX_SAMPLES / 4];
 } part;
+
+float table(uint index) {
+    return part.table[index / 4][index % 4];
+}
 
 vec4 colors[MAX_SAMPLES];
 float depths[MAX_SAMPLES];

@@ -18,7 +18,7 @@ bool comes_first(uint a, uint b) {
 }
 
 uint anchor(uint slot) {
-    return uint(part.table[slot]);
+    return uint(table(slot));
 }
 
 uint nearest_slot(ivec2 pixel, uint index, uint slots) {

@@ -51,5 +51,5 @@ Corner project(Point vertex, uint instance) {
 
 vec4 to_clip(Corner corner) {
     vec4 at = corner.at;
-    return vec4((at.xy - draw.shift * at.w) * 2.0 / frame.size - at.w, at.zw) * corner.scale;
+    return vec4((at.xy - (draw.shift + frame.viewport.xy) * at.w) * 2.0 / frame.viewport.zw - at.w, at.zw) * corner.scale;
 }

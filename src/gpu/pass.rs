@@ -121,17 +121,20 @@ impl Commands {
                 info = info.stencil_attachment(described);
             }
         }
-        let viewport = vk::Viewport::default().width(pass.size.x as f32).height(pass.size.y as f32).max_depth(1.0);
         // SAFETY: the buffer is recording, and the attachments are retained and in the layouts named.
-        unsafe {
-            self.device.raw.cmd_begin_rendering(self.raw(), &info);
-            self.device.raw.cmd_set_viewport(self.raw(), 0, &[viewport]);
-        }
+        unsafe { self.device.raw.cmd_begin_rendering(self.raw(), &info) };
+        self.viewport(vk::Viewport::default().width(pass.size.x as f32).height(pass.size.y as f32).max_depth(1.0));
         self.scissor(pass.area);
         self.cull(vk::CullModeFlags::NONE, vk::FrontFace::COUNTER_CLOCKWISE);
         draw(self);
         // SAFETY: ends the pass begun above.
         unsafe { self.device.raw.cmd_end_rendering(self.raw()) };
+    }
+
+    /// Replaces the viewport.
+    pub fn viewport(&mut self, viewport: vk::Viewport) {
+        // SAFETY: the buffer is recording.
+        unsafe { self.device.raw.cmd_set_viewport(self.raw(), 0, &[viewport]) };
     }
 
     /// Limits later draws to part of the render area.

@@ -1,5 +1,6 @@
 //! One frame's view of the scene, and the uniform that tells it to the shaders.
 
+use ash::vk;
 use bytemuck::Zeroable;
 use glam::{Mat4, UVec2, UVec4, Vec2, Vec4};
 
@@ -90,6 +91,7 @@ pub(super) struct FrameUniform {
     last_depth_plane: Vec4,
     sky: [Vec4; 3],
     background: Vec4,
+    viewport: Vec4,
     size: Vec2,
     extent: Vec2,
     jitter: Vec2,
@@ -111,14 +113,15 @@ pub(super) struct FrameUniform {
 
 impl FrameUniform {
     /// The part that stays the same in every frame with this pattern.
-    pub fn fixed(scene: &Scene, drawing: &Drawing, phase: usize, subpixel_bits: u32) -> Self {
+    pub fn fixed(scene: &Scene, drawing: &Drawing, phase: usize, limits: &vk::PhysicalDeviceLimits) -> Self {
         let pattern = &drawing.patterns[phase];
         let mut uniform = Self {
             sky: [scene.sky.zenith, scene.sky.horizon, scene.sky.ground].map(|color| color.extend(0.0)),
             background: scene.background.extend(0.0),
+            viewport: guard_band(drawing.size, limits),
             size: drawing.size.as_vec2(),
             // Past 8 bits, snapped coordinates would no longer be exact in a float.
-            subpixels: (1 << subpixel_bits.min(8)) as f32,
+            subpixels: (1 << limits.sub_pixel_precision_bits.min(8)) as f32,
             clusters: drawing.cluster_grid().extend(drawing.lighting.cluster_width.unwrap_or(1)),
             mip_bias: drawing.lighting.mip_bias,
             shader_mask: drawing.shader_mask.unwrap_or(!0),
@@ -150,6 +153,11 @@ impl FrameUniform {
         uniform
     }
 
+    pub fn viewport(&self) -> vk::Viewport {
+        let [x, y, width, height] = self.viewport.to_array();
+        vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }
+    }
+
     /// With what changes from frame to frame.
     pub fn at(&self, moment: &Moment) -> Self {
         let (view, camera) = (&moment.view, &moment.view.camera);
@@ -177,4 +185,11 @@ impl FrameUniform {
             ..*self
         }
     }
+}
+
+/// A viewport well beyond the picture, as its top left and size. Some drivers clip triangles at the viewport, and the
+/// new corners snap anew: edges would move, differently in each shifted pass, and pixels on a cut be shaded twice.
+fn guard_band(size: UVec2, limits: &vk::PhysicalDeviceLimits) -> Vec4 {
+    let span = size.map(|side| (side + 2048).next_power_of_two()).min(limits.max_viewport_dimensions.into());
+    Vec4::from((-((span - size) / 2).as_vec2(), span.as_vec2()))
 }

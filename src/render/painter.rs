@@ -105,7 +105,6 @@ impl Painter {
             || keys(drawing, &kinds).into_par_iter().map(build).collect::<Result<_>>(),
             || content.materials(drawing.lighting.coverage_mips),
         );
-        let subpixel_bits = device.adapter.core.limits.sub_pixel_precision_bits;
         let (log_bytes, log_memory) =
             if drawing.job == Job::Log { (LOG_BYTES, Memory::GpuToCpu) } else { (128, Memory::GpuOnly) };
         let tiled = drawing.rates.as_ref().filter(|rates| rates.tiles.is_some());
@@ -119,7 +118,7 @@ impl Painter {
             blanks: Blanks::new(device)?,
             pipelines: pipelines?,
             uniforms: (0..drawing.patterns.len())
-                .map(|phase| FrameUniform::fixed(scene, drawing, phase, subpixel_bits))
+                .map(|phase| FrameUniform::fixed(scene, drawing, phase, &device.adapter.core.limits))
                 .collect(),
             alpha_pattern: drawing.alpha_pattern.as_ref().map(|pattern| pattern.words()).unwrap_or_default(),
             clusters: Clusters::new(device, drawing)?,
@@ -294,6 +293,7 @@ impl Painter {
             tiles.attach(commands, &mut pass.chain)?;
         }
         commands.render(&pass, |commands| {
+            commands.viewport(self.uniforms[frame.phase].viewport());
             for &stage in stages {
                 for (viewport, region) in
                     self.viewports().enumerate().filter_map(|(index, region)| Some((index, region.intersection(area)?)))

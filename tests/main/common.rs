@@ -4,8 +4,13 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
+/// `SAMPLESCOPE` names the binary where the tests run on a machine other than the one that built them.
+pub fn binary() -> Command {
+    Command::new(std::env::var_os("SAMPLESCOPE").unwrap_or(env!("CARGO_BIN_EXE_samplescope").into()))
+}
+
 pub fn samplescope(arguments: &[&str]) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_samplescope")).args(arguments).output().unwrap()
+    binary().args(arguments).output().unwrap()
 }
 
 /// Runs a command under validation and returns its JSON.

@@ -2,4 +2,8 @@
 
 mod cli;
 mod common;
+mod coverage;
+mod fallbacks;
 mod gltf;
+mod lighting;
+mod rig;

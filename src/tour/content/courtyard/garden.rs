@@ -65,9 +65,7 @@ fn table(site: &mut Site) {
 /// A bent-wire chair that faces +z.
 fn chair(site: &mut Site) {
     let hoop = |width: f32, height: f32| {
-        Shape::tube(0.008, [12, 4], move |t| {
-            vec3(width * (t * PI).cos(), 0.45 + height * (t * PI).sin().cbrt(), -0.17)
-        })
+        Shape::tube(0.008, [12, 4], move |t| vec3(width * (t * PI).cos(), 0.45 + height * (t * PI).sin().cbrt(), -0.17))
     };
     let legs =
         [-1.0, 1.0].map(|z| Shape::rod(vec3(0.2, 0.0, z * 0.2), vec3(0.14, 0.45, z * 0.14), 0.009, 4).mirrored());
