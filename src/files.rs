@@ -4,6 +4,7 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use crate::error::BadInput;
 
@@ -68,6 +69,25 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     Output::new(path)?.write(bytes)
 }
 
+/// The version of every JSON format. It rises only when a key changes its meaning or goes away.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The `device` of a JSON file that an earlier run wrote.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(expecting = "an object with the device's name")]
+pub struct SavedDevice {
+    /// Its name.
+    pub name: String,
+    /// Its driver and whatever else was recorded.
+    #[serde(flatten)]
+    pub more: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
 /// Reads a JSON file that an earlier run wrote. The error is the cause alone, for the caller to put in context.
 pub fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, String> {
     const MOST_MIB: u64 = 32;
@@ -77,7 +97,13 @@ pub fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, Strin
         return Err(format!("it is larger than {MOST_MIB} MiB"));
     }
     let text = str::from_utf8(&bytes).map_err(|_| "it is not UTF-8 text")?;
-    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())
+    let text = text.trim_start_matches('\u{feff}');
+    if let Ok(Versioned { version }) = serde_json::from_str(text)
+        && version != FORMAT_VERSION
+    {
+        return Err(format!("its format is version {version}, and this samplescope reads version {FORMAT_VERSION}"));
+    }
+    serde_json::from_str(text).map_err(|error| error.to_string())
 }
 
 fn cache_path(name: &str) -> Option<PathBuf> {

@@ -4,6 +4,7 @@
 
 pub mod caps;
 pub mod capture;
+pub mod check;
 pub mod cli;
 pub mod error;
 pub mod features;

@@ -3,25 +3,67 @@
 use std::path::Path;
 
 use anyhow::Result;
+use serde::Deserialize;
 
 use crate::error::BadInput;
-use crate::features::alpha_to_coverage::AlphaPattern;
-use crate::files;
+use crate::features::alpha_to_coverage::{AlphaPattern, Step};
+use crate::files::{self, SavedDevice};
+use crate::mode::PatternName;
 
 /// The longest side of a block.
 pub(super) const LARGEST_BLOCK: u32 = 16;
 /// Enough for 16 samples to switch on one at a time over the largest block.
 pub(super) const MOST_STEPS: usize = 4097;
 
-/// Reads what `capture --json` or `capture -o FILE` wrote.
+/// A pattern, and the device that it came from.
+pub struct Capture {
+    /// A file written by hand need not name one.
+    pub device: Option<SavedDevice>,
+    /// The pattern.
+    pub pattern: AlphaPattern,
+}
+
+/// The pattern's keys are repeated here because `flatten` would lose the line numbers of errors.
+#[derive(Deserialize)]
+#[serde(expecting = "an object with samples, a block and steps")]
+struct Saved {
+    device: Option<SavedDevice>,
+    steps: Vec<Step>,
+    block: [u32; 2],
+    samples: u32,
+}
+
+impl Capture {
+    /// Reads what `capture --json` or `capture -o FILE` wrote.
+    pub fn load(path: &Path) -> Result<Self> {
+        let checked = |Saved { device, samples, block, steps }| {
+            let pattern = AlphaPattern { samples, block, steps };
+            validate(&pattern).map(|()| Self { device, pattern })
+        };
+        let remedy = "`samplescope capture -o FILE` writes one";
+        let refusal = |cause| BadInput(format!("cannot use {} as a capture: {cause}; {remedy}", path.display()));
+        Ok(files::read_json(path).and_then(checked).map_err(refusal)?)
+    }
+
+    /// A vendor's 4× pattern; `None` for [`PatternName::File`].
+    pub fn built_in(name: PatternName) -> Option<Self> {
+        let device = SavedDevice { name: super::built_in_device(name)?.to_owned(), ..SavedDevice::default() };
+        Some(Self { device: Some(device), pattern: super::built_in(name)? })
+    }
+
+    /// What to call its device. The text comes from a file, and may hold anything.
+    pub fn device_name(&self) -> &str {
+        self.device.as_ref().map_or("an unnamed device", |device| &device.name)
+    }
+}
+
+/// Reads the pattern of a saved [`Capture`].
 pub fn load(path: &Path) -> Result<AlphaPattern> {
-    let pattern = files::read_json(path).and_then(|pattern| validate(&pattern).map(|()| pattern));
-    let remedy = "`samplescope capture -o FILE` writes one";
-    Ok(pattern.map_err(|cause| BadInput(format!("cannot use {} as a capture: {cause}; {remedy}", path.display())))?)
+    Ok(Capture::load(path)?.pattern)
 }
 
 /// Everything that the shader relies on.
-pub(super) fn validate(pattern: &AlphaPattern) -> Result<(), String> {
+fn validate(pattern: &AlphaPattern) -> Result<(), String> {
     let AlphaPattern { samples, block: [width, height], ref steps } = *pattern;
     if !samples.is_power_of_two() || samples > 16 {
         return Err(format!("samples is {samples}, and must be 1, 2, 4, 8 or 16"));

@@ -2,6 +2,12 @@
 
 mod built_in;
 mod file;
+mod glsl;
+mod measure;
+mod rig;
 
 pub use built_in::{built_in, built_in_device};
-pub use file::load;
+pub use file::{Capture, load};
+pub use glsl::glsl;
+pub use measure::{MaskSource, measure, verify};
+pub use rig::Rig;

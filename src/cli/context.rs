@@ -8,10 +8,8 @@ use serde::Serialize;
 use super::{Options, note, print};
 use crate::caps::{Gpu, Identity};
 use crate::features::Feature;
+use crate::files::FORMAT_VERSION;
 use crate::gpu::{Adapter, Instance};
-
-/// The version of every JSON format. It rises only when a key changes its meaning or goes away.
-pub const FORMAT_VERSION: u32 = 1;
 
 /// The devices, and the chosen one.
 pub struct Context {
@@ -40,15 +38,23 @@ impl Context {
 
     /// The same, with instance extensions.
     pub fn with_extensions(options: &Options, extensions: &[&CStr]) -> Result<Self> {
-        let (removed, required) = (features(&options.without)?, features(&options.require)?);
-        let adapters = Instance::new(options.validate, extensions)?.adapters()?;
-        let mut gpu = Gpu::choose(&adapters, options.device.as_deref())?;
-        gpu.caps = gpu.caps.without(removed.iter().copied());
+        let required = features(&options.require)?;
+        let context = Self::quiet(options, extensions)?;
+        let gpu = &context.gpu;
         note(format_args!("device {}: {}", gpu.index, gpu.caps.device));
         if let Some(feature) = required.into_iter().find(|&feature| !gpu.caps.has(feature)) {
             let (route, reason) = feature.route(&gpu.caps);
             bail!("{feature} is required, but here it is {route}: {reason}");
         }
+        Ok(context)
+    }
+
+    /// Only chooses, for a process whose parent has done the rest.
+    pub fn quiet(options: &Options, extensions: &[&CStr]) -> Result<Self> {
+        let removed = features(&options.without)?;
+        let adapters = Instance::new(options.validate, extensions)?.adapters()?;
+        let mut gpu = Gpu::choose(&adapters, options.device.as_deref())?;
+        gpu.caps = gpu.caps.without(removed.iter().copied());
         Ok(Self { adapters, gpu, removed })
     }
 

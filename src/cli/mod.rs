@@ -1,5 +1,7 @@
 //! The command line: the options that every command takes, and one file per command.
 
+mod capture;
+mod check;
 mod context;
 mod info;
 mod list;
@@ -52,6 +54,10 @@ enum Command {
     List,
     /// Save a picture of a scene or model
     Render(Box<render::Arguments>),
+    /// Test the driver against an exact model of coverage
+    Check(check::Arguments),
+    /// Record the device's alpha-to-coverage pattern
+    Capture(capture::Arguments),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -103,6 +109,8 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Info) => info::run(options),
         Some(Command::List) => list::run(options),
         Some(Command::Render(arguments)) => render::run(&arguments, options),
+        Some(Command::Check(arguments)) => check::run(options, &arguments),
+        Some(Command::Capture(arguments)) => capture::run(options, &arguments),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "samplescope", &mut script);
@@ -128,7 +136,6 @@ pub fn print(text: impl std::fmt::Display) -> Result<()> {
 /// Writes a line of progress or explanation to standard error. Control characters in it, which a file's or a model's
 /// name can hold, do not reach the terminal.
 pub fn note(text: impl std::fmt::Display) {
-    let text = text.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
     // There is nowhere left to report a failure to.
-    let _ = writeln!(std::io::stderr(), "{text}");
+    let _ = writeln!(std::io::stderr(), "{}", text::printable(&text.to_string()));
 }

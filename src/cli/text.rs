@@ -6,6 +6,11 @@ use anstyle::{AnsiColor, Style};
 
 use crate::features::Route;
 
+/// Text from a file or a driver, less the control characters that could command a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
 /// A heading.
 pub fn heading(text: impl Display) -> String {
     let style = Style::new().bold();

@@ -1,0 +1,300 @@
+//! Fragments of several pixels, and of parts of one.
+//!
+//! The shader stores its fragment's centre and size in each sample, which shows the rate that was really applied.
+
+use std::collections::BTreeSet;
+
+use super::prelude::*;
+use super::shading;
+use crate::check::job::Tiles;
+use crate::check::scenes::WIDE_SIDE;
+use crate::check::targets::tile_size;
+use crate::features::shading_rate::supersampling_code;
+use crate::mode::Combiner::{self, Keep, Replace};
+use crate::mode::Rate;
+
+const RATE: Family = Family {
+    section: "primsrast-fragment-shading-rate-combining",
+    cases: Cases::EVERY_COUNT,
+    needs: &[Feature::ShadingRate],
+    offered: coarse,
+    fault: Fault::FullRate,
+    ..Family::USUAL
+};
+
+/// A function pointer cannot capture its combiner, so each combiner's family is spelled out by this.
+macro_rules! by_combiner {
+    ($name:literal, $rule:literal, $combiner:ident) => {
+        Family {
+            name: $name,
+            rule: $rule,
+            cases: Cases::Counts(&[1, 4]),
+            offered: |caps, case| {
+                let lacking = format_args!("exact {} combiner", Combiner::$combiner);
+                per_primitive(caps, case).and(require(caps.rates.has_combiner(Combiner::$combiner), lacking))
+            },
+            fault: Fault::WrongCombiner,
+            run: |bench, case, tally| combining(bench, case, tally, Combiner::$combiner),
+            ..RATE
+        }
+    };
+}
+
+pub const FAMILIES: &[Family] = &[
+    Family {
+        name: "rate-pipeline",
+        rule: "fragments have the pipeline's rate, clamped to a supported one, and coverage stays per sample",
+        run: pipeline,
+        ..RATE
+    },
+    Family {
+        name: "rate-primitive",
+        rule: "fragments have their triangle's rate, clamped to a supported one, and coverage stays per sample",
+        offered: per_primitive,
+        run: primitive,
+        ..RATE
+    },
+    Family {
+        name: "rate-attachment",
+        rule: "fragments have their tile's rate, clamped to a supported one, and coverage stays per sample",
+        offered: |caps, case| {
+            require(caps.rates.tile.is_some(), "attachmentFragmentShadingRate").and(coarse(caps, case))
+        },
+        run: attachment,
+        ..RATE
+    },
+    by_combiner!("rate-keep", "the KEEP combiner gives the first of two rates", Keep),
+    by_combiner!("rate-replace", "the REPLACE combiner gives the second of two rates", Replace),
+    by_combiner!("rate-min", "the MIN combiner gives the lesser width and the lesser height", Min),
+    by_combiner!("rate-max", "the MAX combiner gives the greater width and the greater height", Max),
+    by_combiner!("rate-mul", "the MUL combiner multiplies widths and heights", Mul),
+    Family {
+        name: "rate-sample-shading",
+        rule: "sample shading sets the rate to 1×1",
+        cases: Cases::MULTISAMPLED,
+        needs: &[Feature::ShadingRate, Feature::SampleShading],
+        fault: Fault::NoSampleShading,
+        run: cancelled,
+        ..RATE
+    },
+    Family {
+        name: "rate-enums",
+        rule: "a supersampling rate gives a covered pixel that many invocations, up to the sample count and the limit",
+        cases: Cases::MULTISAMPLED,
+        needs: &[Feature::ShadingRate, Feature::RateEnums],
+        offered: |caps, case| require(caps.rates.primitive, "primitiveFragmentShadingRate").and(with_color(caps, case)),
+        run: supersampling,
+        ..RATE
+    },
+    Family {
+        name: "rate-image",
+        rule: "fragments have the palette's rate for their tile, unless it holds too many samples",
+        section: "primsrast-shading-rate-image",
+        cases: Cases::Counts(&[1, 2, 4, 8]),
+        needs: &[Feature::RateImage],
+        offered: with_color,
+        run: palette,
+        ..RATE
+    },
+    Family {
+        name: "density-map",
+        rule: "a fragment is no larger than the map allows, and one that is wholly covered writes all of its pixels",
+        section: "fragmentdensitymapops",
+        cases: Cases::Counts(&[1, 2, 4, 8]),
+        needs: &[Feature::DensityMap],
+        offered: with_color,
+        standard_locations: false,
+        fault: Fault::LostSample,
+        run: density,
+    },
+];
+
+fn supported(caps: &Caps, case: Case) -> Vec<Rate> {
+    caps.rates.rates.get(&case.samples).cloned().unwrap_or_default()
+}
+
+fn coarse(caps: &Caps, case: Case) -> Offer {
+    let any = supported(caps, case).iter().any(|&rate| rate != Rate::FULL);
+    require(any, format_args!("coarse rate at {}×", case.samples)).and(with_color(caps, case))
+}
+
+fn per_primitive(caps: &Caps, case: Case) -> Offer {
+    require(caps.rates.primitive, "primitiveFragmentShadingRate").and(coarse(caps, case))
+}
+
+/// What a rate may become: of the supported ones that fit in it, upright or if the driver likes turned, the largest
+/// and then the squarest.
+fn clamped(asked: Rate, supported: &[Rate]) -> Vec<Rate> {
+    if supported.contains(&asked) {
+        return vec![asked];
+    }
+    let fits = |rate: &Rate, room: Rate| rate.0 <= room.0 && rate.1 <= room.1;
+    let merit = |rate: &Rate| (rate.0 * rate.1, std::cmp::Reverse(rate.0 + rate.1));
+    let mut allowed = Vec::new();
+    for other_room in [asked, Rate(asked.1, asked.0)] {
+        let fitting = supported.iter().filter(|rate| fits(rate, asked) || fits(rate, other_room));
+        let best = fitting.clone().map(merit).max();
+        let new = Vec::from_iter(fitting.filter(|rate| Some(merit(rate)) == best && !allowed.contains(*rate)));
+        allowed.extend(new);
+    }
+    allowed
+}
+
+fn wide_job(case: Case, primitive_rate: Rate, rate: Option<(Rate, [Combiner; 2])>) -> Job {
+    let triangle = Triangle { rate: primitive_rate.code(), ..scenes::wide() };
+    Job { side: WIDE_SIDE, ..Job::new(case.samples, [Draw { rate, ..Draw::new(&[triangle], Probe::Rate) }]) }
+}
+
+/// Runs a job of the wide triangle. Each covered sample must come from the fragment around it, of an allowed size.
+fn expect_rates(bench: &mut Bench, tally: &mut Tally, job: Job, allowed: impl Fn(UVec2) -> Vec<Rate>) -> Result<()> {
+    let (positions, triangle, per_sample) =
+        (Positions::standard(job.samples), scenes::wide(), job.draws[0].min_shading.is_some());
+    let observed = bench.run(job)?;
+    for pixel in model::pixels(0..WIDE_SIDE) {
+        let (allowed, coverage) = (allowed(pixel), positions.coverage(&triangle, pixel));
+        for sample in 0..positions.samples() {
+            let (place, stored) = (Place::Sample(pixel, sample), observed.color.at(pixel, sample));
+            if coverage >> sample & 1 == 0 {
+                tally.near(place, BACKGROUND, stored, 0.0);
+                continue;
+            }
+            let [x, y, width, height] = stored;
+            let centre = |rate: &Rate| {
+                let size = UVec2::new(rate.0, rate.1);
+                (pixel / size * size).as_vec2() + size.as_vec2() / 2.0
+            };
+            let matches = |rate: &Rate| {
+                [width, height] == [rate.0 as f32, rate.1 as f32] && (per_sample || centre(rate) == glam::vec2(x, y))
+            };
+            tally.expect(place, allowed.iter().any(matches), || {
+                let options = Vec::from_iter(allowed.iter().map(|rate| format!("{rate} centred on {}", centre(rate))));
+                (options.join(" or "), format!("{width}x{height} centred on [{x}, {y}]"))
+            });
+        }
+    }
+    Ok(())
+}
+
+/// The rate of the tile that a pixel is in.
+fn tiled(caps: &Caps, tiles: &Tiles, rates: &[Rate]) -> Result<impl Fn(UVec2) -> Rate + use<>> {
+    let (tile, rates) = (tile_size(caps, tiles)?, rates.to_vec());
+    Ok(move |pixel: UVec2| rates[Tiles::index(pixel / tile, rates.len())])
+}
+
+fn each_rate(bench: &mut Bench, case: Case, tally: &mut Tally, job: impl Fn(Rate) -> Job) -> Fact {
+    let supported = supported(&bench.caps, case);
+    for rate in Rate::ALL {
+        tally.about(format_args!("fragment when {rate} is asked for"));
+        let allowed = clamped(rate, &supported);
+        expect_rates(bench, tally, job(rate), |_| allowed.clone())?;
+    }
+    Ok(None)
+}
+
+fn pipeline(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+    each_rate(bench, case, tally, |rate| wide_job(case, Rate::FULL, Some((rate, [Keep; 2]))))
+}
+
+fn primitive(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+    each_rate(bench, case, tally, |rate| wide_job(case, rate, Some((Rate::FULL, [Replace, Keep]))))
+}
+
+fn attachment(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+    let (supported, tiles) = (supported(&bench.caps, case), Tiles::Attachment(Rate::ALL.to_vec()));
+    let asked = tiled(&bench.caps, &tiles, &Rate::ALL)?;
+    let job = Job { tiles: Some(tiles), ..wide_job(case, Rate::FULL, Some((Rate::FULL, [Keep, Replace]))) };
+    tally.about("fragment");
+    expect_rates(bench, tally, job, |pixel| clamped(asked(pixel), &supported))?;
+    Ok(None)
+}
+
+/// Uses the combiner in each of its two places. Every input is a supported rate, since a driver may clamp inputs or not.
+fn combining(bench: &mut Bench, case: Case, tally: &mut Tally, combiner: Combiner) -> Fact {
+    /// Every device has it at 1× and 4×.
+    const FIRST: Rate = Rate(2, 1);
+    let supported = supported(&bench.caps, case);
+    let allowed = |second: Rate| {
+        let combined = match combiner {
+            Keep => FIRST,
+            Replace => second,
+            Combiner::Min => Rate(FIRST.0.min(second.0), FIRST.1.min(second.1)),
+            Combiner::Max => Rate(FIRST.0.max(second.0), FIRST.1.max(second.1)),
+            Combiner::Mul => Rate(FIRST.0 * second.0, FIRST.1 * second.1),
+        };
+        clamped(combined, &supported)
+    };
+    for &second in &supported {
+        tally.about(format_args!("fragment from the pipeline's {FIRST} and the triangle's {second}"));
+        let allowed = allowed(second);
+        expect_rates(bench, tally, wide_job(case, second, Some((FIRST, [combiner, Keep]))), |_| allowed.clone())?;
+    }
+    if bench.caps.rates.tile.is_some() {
+        let tiles = Tiles::Attachment(supported.clone());
+        let second = tiled(&bench.caps, &tiles, &supported)?;
+        let job = Job { tiles: Some(tiles), ..wide_job(case, Rate::FULL, Some((FIRST, [Keep, combiner]))) };
+        tally.about(format_args!("fragment from the pipeline's {FIRST} and the tile's rate"));
+        expect_rates(bench, tally, job, |pixel| allowed(second(pixel)))?;
+    }
+    Ok(None)
+}
+
+fn cancelled(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+    let mut job = wide_job(case, Rate::FULL, Some((Rate(2, 2), [Keep; 2])));
+    job.draws[0].min_shading = Some(1.0);
+    tally.about("fragment");
+    expect_rates(bench, tally, job, |_| vec![Rate::FULL])?;
+    Ok(None)
+}
+
+fn supersampling(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+    let mut counts = Vec::new();
+    for asked in [2, 4, 8, 16] {
+        let triangle = Triangle { rate: supersampling_code(asked), ..scenes::shapes()[0] };
+        let rate = Some((Rate::FULL, [Replace, Keep]));
+        let draw = Draw { rate, rate_enums: true, ..Draw::new(&[triangle], Probe::Centre) };
+        let observed = bench.run(Job::new(case.samples, [draw]))?;
+        tally.about(format_args!("invocations when {asked} are asked for"));
+        let least = asked.min(case.samples).min(bench.caps.rates.most_invocations);
+        counts.push(shading::expect_invocations(tally, &observed, &triangle, case.samples, least).to_string());
+    }
+    Ok(Some(format!("invocations when 2, 4, 8 and 16 are asked for: {}", counts.join(" "))))
+}
+
+fn palette(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+    let properties: ash::vk::PhysicalDeviceShadingRateImagePropertiesNV = bench.adapter().properties();
+    let tiles = Tiles::Palette(Rate::ALL.to_vec());
+    let asked = tiled(&bench.caps, &tiles, &Rate::ALL)?;
+    let mut job = Job { tiles: Some(tiles), ..wide_job(case, Rate::FULL, None) };
+    job.draws[0].probe = Probe::ImageRate;
+    let area = |rate: &Rate| rate.0 * rate.1;
+    tally.about("fragment");
+    expect_rates(bench, tally, job, |pixel| match asked(pixel) {
+        rate if area(&rate) * case.samples <= properties.shading_rate_max_coarse_samples => vec![rate],
+        rate => Rate::ALL.into_iter().filter(|smaller| area(smaller) <= area(&rate)).collect(),
+    })?;
+    Ok(None)
+}
+
+fn density(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+    let job = Job::new(case.samples, [Draw::new(&[scenes::everywhere(WHITE)], Probe::Density)]);
+    let observed = bench.run(Job { side: WIDE_SIDE, tiles: Some(Tiles::HalfDensity), ..job })?;
+    let mut sizes = BTreeSet::new();
+    tally.about("fragment");
+    for (pixel, sample) in model::samples(0..WIDE_SIDE, case.samples) {
+        let [.., width, height] = observed.color.at(pixel, sample);
+        let size = format!("{width}x{height}");
+        let holds = (1.0..=4.0).contains(&(width * height));
+        tally.expect(Place::Sample(pixel, sample), holds, || ("one to four pixels".into(), size.clone()));
+        sizes.insert(size);
+    }
+    Ok(Some(format!("fragments at half density: {}", Vec::from_iter(sizes).join(" "))))
+}
+
+#[test]
+fn rates_clamp_as_the_specification_says() {
+    let supported = [Rate(1, 1), Rate(1, 2), Rate(2, 1), Rate(2, 2), Rate(2, 4)];
+    assert_eq!(clamped(Rate(2, 1), &supported), [Rate(2, 1)]);
+    assert_eq!(clamped(Rate(4, 4), &supported), [Rate(2, 4)]);
+    assert_eq!(clamped(Rate(4, 2), &supported), [Rate(2, 2), Rate(2, 4)]);
+    assert_eq!(clamped(Rate(2, 2), &supported[..3]), [Rate(1, 2), Rate(2, 1)]);
+}
