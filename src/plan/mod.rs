@@ -152,8 +152,7 @@ pub fn plan(request: Request, caps: &Caps) -> Result<Plan, BadInput> {
         let drawing = planner.draw(&mode, job, true)?;
         Ok(Drawing { lighting: Lighting { deferred: None, ..picture.lighting }, ..drawing })
     };
-    let motion = mode
-        .is_temporal()
+    let motion = (mode.is_temporal() || request.view == View::Velocity)
         .then(|| companion(Mode { coverage_mips: mode.coverage_mips, ..Mode::default() }, Job::Motion));
     let motion = motion.transpose()?;
     let probe = probe_for(request.view, &mode, &picture).map(|(mode, job)| companion(mode, job)).transpose()?;

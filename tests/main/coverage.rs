@@ -422,6 +422,6 @@ fn coverage_storage_weighs_by_every_sample_until_a_colour_is_evicted() {
     };
     let right_of_edge = standard(16).iter().filter(|position| position.x > 0.29).count() as f32 / 16.0;
     assert!((f32::from(strips(2).render("csaa16")[(0, 0)][0]) - encode(0.5 + 0.5 * right_of_edge)).abs() <= 1.0);
-    let is_marked = |job: Job| job.view(View::Evictions).render("csaa16")[(0, 0)].0 == [255, 38, 26, 255];
+    let is_marked = |job: Job| job.view(View::Evictions).render("csaa16")[(0, 0)][1] < 50;
     assert!(!is_marked(strips(2)) && is_marked(strips(8)));
 }

@@ -12,7 +12,7 @@ use crate::rig::{Job, difference, lesson};
 const ROWS: &[(&str, &str, View, &str)] = &[
     ("aliasing", "msaa2", View::Picture, "samples-2"),
     ("aliasing", "msaa8", View::Picture, "samples-8"),
-    ("aliasing", "msaa8", View::Masks, "samples-8"),
+    ("sample-locations", "msaa8", View::Masks, "samples-8"),
     ("courtyard", "msaa8", View::Picture, "samples-8"),
     ("sample-locations", "msaa4+locations=ordered", View::Picture, "sample-locations"),
     ("sample-locations", "msaa4+locations=2x2/scattered", View::Picture, "sample-locations"),
@@ -60,7 +60,8 @@ fn fallbacks_match_the_native_picture() {
             continue;
         }
         let (fallback, route) = (job.without(without), job.without(without).plan(mode).route());
-        let gap = difference(&job.render(mode), &fallback.render(mode));
+        let (native, substitute) = (job.render(mode), fallback.render(mode));
+        let gap = difference(&native, &substitute);
         let row = format!(
             "| `{without}` | `{scene}` | `{mode}` | {view} | {route} | {:.1} | {} | {:.3}% |",
             gap.psnr,
@@ -68,12 +69,17 @@ fn fallbacks_match_the_native_picture() {
             100.0 * gap.outliers
         );
         println!("{row}");
-        // An unfiltered pattern turns the last bit of a coordinate into a whole step of colour, in a few pixels.
+        // An unfiltered pattern turns the last bit of a coordinate into a whole step of colour, and two triangles
+        // can tie in depth. Either touches a pixel or two.
         let close = match route {
             Route::Native => false,
-            Route::Emulated if view == View::Picture || view == View::Masks => gap.outliers < 0.005,
             Route::Emulated => gap.outliers < 0.0005,
-            Route::Approximated => gap.psnr > 20.0,
+            // It may differ, but it must be about as good.
+            Route::Approximated if view == View::Picture => {
+                let reference = job.render("accum64");
+                (difference(&native, &reference).psnr - difference(&substitute, &reference).psnr).abs() < 3.0
+            }
+            Route::Approximated => gap.psnr > 30.0,
         };
         failures.extend((!close).then_some(row));
         compared += 1;
