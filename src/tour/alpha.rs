@@ -22,7 +22,7 @@ pub const FOLIAGE: Lesson = Lesson {
     chapter: Chapter::Alpha,
     what: "An alpha test keeps or discards a whole fragment, so MSAA does nothing for a cut-out's edge. \
            Alpha-to-coverage turns alpha into a sample mask instead, and needs no sorting.",
-    look_for: "Tested leaves are jagged, and distant bushes waste away as mips lower their alpha. Raw coverage is \
+    look_for: "Tested leaves are jagged, and distant bushes thin out as mips lower their alpha. Raw coverage is \
                soft and banded, most of all on the blurry outer bushes. Sharpened to one pixel, it looks like geometry.",
     use_when: "Use sharpened coverage, with mips that keep coverage, for leaves, fences and hair under MSAA.",
     mode: "msaa4+alpha=sharp+coverage-mips",

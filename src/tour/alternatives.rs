@@ -261,7 +261,7 @@ pub const PLAYGROUND: Lesson = Lesson {
            on your own model.",
     look_for: "Watch the route, the time and the memory of each side as well as its picture.",
     use_when: "When you have a short list, measure it with `samplescope compare`.",
-    mode: "msaa4+alpha=sharp",
+    mode: "msaa4+alpha=coverage",
     versus: "taa",
     controls: &[
         Control::Choice {
@@ -277,7 +277,12 @@ pub const PLAYGROUND: Lesson = Lesson {
         },
         Control::Choice {
             label: "Cut-outs",
-            edits: &[("Test", "-alpha"), ("Sharpened", "alpha=sharp"), ("Mask loop", "alpha=mask")],
+            edits: &[
+                ("Test", "-alpha"),
+                ("Coverage", "alpha=coverage"),
+                ("Sharpened", "alpha=sharp"),
+                ("Mask loop", "alpha=mask"),
+            ],
         },
         Control::Choice {
             label: "Over time",

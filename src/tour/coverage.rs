@@ -88,7 +88,7 @@ pub const SAMPLE_MASK: Lesson = Lesson {
     title: "Sample masks",
     what: "The pipeline's static mask and the shader's output mask are each ANDed with the coverage, so they only \
            remove samples. VK_NV_sample_mask_override_coverage lets the shader's mask replace it.",
-    look_for: "With two of four samples masked off, everything is half transparent, without blending or sorting. A \
+    look_for: "With two of four samples masked off, everything fades halfway into the background, with no blending. A \
                full override turns any touched pixel solid, so shapes grow and their edges turn jagged.",
     use_when: "Use masks to fade objects and cross-fade levels of detail, or to write one sample at a time.",
     mode: "msaa4+sample-mask=0x5",
@@ -114,7 +114,7 @@ pub const SAMPLE_MASK: Lesson = Lesson {
         },
         Control::Views(&["picture", "masks"]),
     ],
-    content: crystals::build,
+    content: crystals::on_paper,
     ..COVERAGE
 };
 

@@ -33,6 +33,9 @@ fn every_control_names_something_real() {
         let modes = modes(lesson);
         assert_ne!(modes[0], modes[1], "{}", lesson.name);
         lesson.view.parse::<View>().unwrap();
+        for mode in &modes {
+            crate::plan::check(mode).unwrap_or_else(|error| panic!("{}: {error}", lesson.name));
+        }
         for control in lesson.controls {
             match *control {
                 Control::Views(views) => assert!(views.iter().all(|view| view.parse::<View>().is_ok()), "{views:?}"),

@@ -11,7 +11,7 @@ use crate::scene::{Alpha, Builder, Camera, Material, Motion, Scene, Shape};
 const PERIOD: f32 = 24.0;
 
 pub fn build(_: &[f32]) -> Scene {
-    let camera = Camera::perspective(vec3(0.0, 3.2, 7.0), vec3(0.0, 1.5, 0.0), 38.0, [0.5, 200.0]);
+    let camera = Camera::perspective(vec3(0.0, 4.2, 6.6), vec3(0.0, 2.1, 0.0), 40.0, [0.5, 200.0]);
     let mut scene = Builder::new(Scene { camera, background: rgb(NIGHT), period: PERIOD, ..Scene::default() });
     scene.move_camera(Motion::Slide { reach: Vec3::X * 0.25, period: PERIOD });
 
@@ -30,11 +30,12 @@ pub fn build(_: &[f32]) -> Scene {
     });
     let mut rng = Rng::with_seed(5);
     let mut bush = |cards| crown(&mut rng, vec3(0.62, 0.8, 0.62), cards, 0.8);
-    scene.add(sharp, bush(150).at(vec3(1.05, 0.9, 0.6)).mirrored());
-    scene.add(blurry, bush(150).at(vec3(3.0, 0.9, 0.3)).mirrored());
-    for distance in [9.0, 17.0, 30.0, 55.0] {
-        for across in [0.07, 0.22, 0.37, 0.52] {
-            scene.add(sharp, bush(50).at(vec3(across * (distance + 7.0), 0.9, -distance)).mirrored());
+    scene.add(sharp, bush(110).at(vec3(1.05, 0.9, 0.6)).mirrored());
+    scene.add(blurry, bush(110).at(vec3(3.0, 0.9, 0.3)).mirrored());
+    for (row, distance) in (0..).zip([11.0, 24.0, 52.0]) {
+        let count = 3 << row;
+        for across in (0..count).map(|i| 0.6 * (i as f32 + 0.5) / count as f32) {
+            scene.add(sharp, bush(36).at(vec3(across * (distance + 7.0), 0.9, -distance)).mirrored());
         }
     }
     scene.finish()

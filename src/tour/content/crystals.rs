@@ -2,18 +2,23 @@
 
 use glam::{Vec3, vec3};
 
-use super::{SLATE, accent, studio};
+use super::{BLUE, PAPER, SLATE, TEAL, VIOLET, studio};
 use crate::scene::color::rgb;
 use crate::scene::{Builder, Material, Motion, Scene, Shape};
 
 const PERIOD: f32 = 90.0;
 
-pub fn build(_: &[f32]) -> Scene {
-    let mut scene = studio(vec3(0.0, 4.2, 9.0), vec3(0.0, 0.9, 0.0), PERIOD);
-    let floor = scene.material(Material::dielectric(rgb(SLATE), 0.8));
-    scene.add(floor, Shape::cuboid(vec3(10.0, 0.3, 5.0)).at(Vec3::Y * -0.15));
+/// Against a pale background, which shows through wherever samples are left unwritten.
+pub fn on_paper(knobs: &[f32]) -> Scene {
+    Scene { background: rgb(0xc9ced6), ..build(knobs) }
+}
 
-    let colors = [0, 3, 4, 1].map(|i| scene.material(Material::dielectric(accent(i), 0.45)));
+pub fn build(_: &[f32]) -> Scene {
+    let mut scene = studio(vec3(0.0, 4.2, 8.4), vec3(0.0, 1.1, 0.0), PERIOD);
+    let floor = scene.material(Material::dielectric(rgb(SLATE), 0.8));
+    scene.add(floor, Shape::cuboid(vec3(8.6, 0.3, 4.0)).at(Vec3::Y * -0.15));
+
+    let colors = [VIOLET, BLUE, TEAL, PAPER].map(|color| scene.material(Material::dielectric(rgb(color), 0.45)));
     let boxes = [
         (Vec3::splat(2.0), vec3(1.0, 0.0, 1.0), 0.5),
         (Vec3::splat(2.0), vec3(0.2, 1.0, 0.5), 1.0),
@@ -27,7 +32,7 @@ pub fn build(_: &[f32]) -> Scene {
             scene.add_to(
                 cluster,
                 color,
-                Shape::cuboid(size).turned(axis.normalize(), angle).turned(Vec3::Y, side * 0.3),
+                Shape::cuboid(size).turned(axis.normalize(), angle).turned(Vec3::Y, side * -0.25),
             );
         }
     }

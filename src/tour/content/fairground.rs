@@ -25,7 +25,7 @@ pub fn build(_: &[f32]) -> Scene {
         ..Material::unlit()
     };
     let chequer = scene.material(chequer);
-    let plain = Shape::sheet(Vec2::splat(400.0), [8, 8]).mapped(|at, _| vec2(at.x + at.y, at.x - at.y) * 0.7);
+    let plain = Shape::sheet(Vec2::splat(400.0), [8, 8]).mapped(|at, _| vec2(at.x + at.y, at.x - at.y) * 1.1);
     scene.add(chequer, plain.laid_flat());
 
     let paint = scene.material(Material::unlit());

@@ -3,8 +3,9 @@
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::textures::{noise, normal_map};
-use super::{NIGHT, accent};
+use super::{AMBER, BLUE, HDR_NIGHT, PAPER};
 use crate::scene::color::rgb;
+
 use crate::scene::{Builder, Camera, Light, Material, Motion, Scene, Shape, Sky};
 
 const PERIOD: f32 = 40.0;
@@ -13,25 +14,25 @@ const PERIOD: f32 = 40.0;
 pub fn build(knobs: &[f32]) -> Scene {
     let mut scene = Builder::new(Scene {
         camera: Camera::perspective(vec3(0.0, 2.4, 8.0), vec3(0.0, 0.5, 0.0), 38.0, [0.5, 120.0]),
-        sky: Sky { zenith: vec3(0.02, 0.03, 0.05), horizon: vec3(0.04, 0.05, 0.08), ground: Vec3::splat(0.01) },
-        background: rgb(NIGHT),
+        sky: Sky { zenith: vec3(0.16, 0.18, 0.24), horizon: HDR_NIGHT, ground: Vec3::splat(0.04) },
+        background: HDR_NIGHT,
         tone_mapped: true,
         period: PERIOD,
         ..Scene::default()
     });
     scene.move_camera(Motion::Slide { reach: vec3(0.5, 0.0, 0.4), period: PERIOD });
 
-    let normal_texture = Some(scene.texture(normal_map(256, |uv| noise(uv, 48) * 0.004)));
+    let normal_texture = Some(scene.texture(normal_map(256, |uv| noise(uv, 48) * 0.005)));
     let steel = scene.material(Material { normal_texture, ..Material::metal(vec3(0.6, 0.62, 0.66), knobs[0]) });
-    scene.add(steel, Shape::sheet(Vec2::splat(100.0), [4, 4]).mapped(|at, _| vec2(at.x, -at.y) * 0.6).laid_flat());
+    scene.add(steel, Shape::sheet(Vec2::splat(100.0), [4, 4]).mapped(|at, _| vec2(at.x, -at.y) * 1.5).laid_flat());
     let gold = scene.material(Material { normal_texture, ..Material::metal(vec3(1.0, 0.74, 0.36), knobs[0]) });
-    for place in [vec3(1.3, 0.8, 1.2), vec3(3.6, 0.8, -2.0)] {
-        scene.add(gold, Shape::sphere(0.8, 40).mapped(|_, uv| uv * vec2(6.0, 3.0)).at(place).mirrored());
+    for place in [vec3(1.75, 0.7, 0.6), vec3(4.9, 0.7, -2.6)] {
+        scene.add(gold, Shape::sphere(0.7, 40).mapped(|_, uv| uv * vec2(8.0, 4.0)).at(place).mirrored());
     }
 
     let bulb = scene.material(Material::unlit());
-    for (place, color) in [(vec3(1.6, 2.2, -7.0), 0), (vec3(6.2, 2.2, -6.0), 3), (vec3(3.5, 4.5, 5.0), 4)] {
-        let color = accent(color).lerp(Vec3::ONE, 0.25);
+    for (place, color) in [(vec3(1.2, 2.6, -6.0), AMBER), (vec3(5.4, 2.6, -6.0), BLUE), (vec3(3.5, 4.5, 5.0), PAPER)] {
+        let color = rgb(color).lerp(Vec3::ONE, 0.25);
         scene.add(bulb, Shape::sphere(0.07, 10).at(place).tinted(color * 20.0).mirrored());
         for side in [-1.0, 1.0] {
             scene.light(Builder::WORLD, Light::point(place * vec3(side, 1.0, 1.0), color * 14.0, 40.0));

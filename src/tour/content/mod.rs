@@ -40,6 +40,9 @@ const BLUE: u32 = 0x5a8ef0;
 const VIOLET: u32 = 0xa585e8;
 const ACCENTS: [u32; 5] = [AMBER, CORAL, VIOLET, BLUE, TEAL];
 
+/// What looks like `NIGHT` once it is tone mapped.
+const HDR_NIGHT: Vec3 = vec3(0.015, 0.019, 0.026);
+
 /// Half the size of a board that fills a 16:9 picture.
 const WIDE: Vec2 = vec2(8.0, 4.5);
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec2, vec3};
 
-use super::{accent, mirrored_board};
+use super::{HDR_NIGHT, accent, mirrored_board};
 use crate::scene::{Scene, Shape};
 
 /// The knob is the base-2 logarithm of the greatest brightness.
@@ -21,5 +21,5 @@ pub fn build(knobs: &[f32]) -> Scene {
         let y = -1.0 - 0.7 * step as f32;
         Shape::polygon([vec2(0.3, y - 0.15), vec2(7.6, y), vec2(0.3, y + 0.15)]).tinted(glow(step))
     });
-    Scene { tone_mapped: true, ..mirrored_board(rings.chain(frames).chain(wedges)) }
+    Scene { tone_mapped: true, background: HDR_NIGHT, ..mirrored_board(rings.chain(frames).chain(wedges)) }
 }

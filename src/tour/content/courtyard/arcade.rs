@@ -110,7 +110,7 @@ fn gallery(site: &mut Site) {
         [turned(&[(0.0, 0.2), (0.2, 0.2), (0.0, 0.34)], 8), Shape::rod(Vec3::Y * 0.3, Vec3::Y * 1.3, 0.007, 3)];
     site.add(site.materials.iron, bars.into_iter().chain(hanger).collect::<Shape>().at(lantern));
     site.add(site.materials.glass, Shape::cuboid(vec3(0.24, 0.4, 0.24)).at(lantern));
-    site.bulb(Light::point(lantern, FLAME * 7.0, 4.6), 0.055);
+    site.bulb(Light::point(lantern, FLAME * 7.0, 7.0), 0.055);
 }
 
 fn upper_storey(site: &mut Site) {
@@ -133,7 +133,7 @@ fn upper_storey(site: &mut Site) {
 
 /// A window with glazing bars and louvred shutters.
 fn window(site: &mut Site) {
-    let room = if site.rng.f32() < 0.7 { FILAMENT * (0.5 + site.rng.f32()) } else { vec3(0.02, 0.03, 0.06) };
+    let room = if site.rng.f32() < 0.7 { FLAME * (0.7 + site.rng.f32()) } else { vec3(0.02, 0.03, 0.06) };
     let pane = Shape::rectangle(0.9, 1.9).painted(|at, _| (room * (0.7 - 0.3 * at.y)).extend(1.0));
     site.add(site.materials.glow, pane.at(Vec3::Z * 0.02));
     let upright = [-0.45, 0.0, 0.45].map(|x| Shape::cuboid(vec3(0.04, 1.9, 0.06)).at(Vec3::X * x));

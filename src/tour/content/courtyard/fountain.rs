@@ -42,7 +42,7 @@ fn basin(site: &mut Site) {
 fn armillary(site: &mut Site) {
     let Site { scene, materials, .. } = site;
     let mut parent = scene.node(Builder::WORLD, PLACE + HEART, Motion::Still);
-    scene.light(parent, Light::point(Vec3::ZERO, FILAMENT * 5.0, 6.0));
+    scene.light(parent, Light::point(Vec3::ZERO, FILAMENT * 8.0, 9.0));
     scene.add_to(parent, materials.glow, Shape::sphere(0.11, 16).tinted(FILAMENT * 30.0));
     scene.add_to(parent, materials.glass, Shape::sphere(0.3, 28));
     let gimbals = [(1.0, Vec3::Y, 2.0), (0.88, Vec3::X, 3.0), (0.74, Vec3::Y, -4.0), (0.58, Vec3::X, 5.0)];

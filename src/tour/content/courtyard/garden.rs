@@ -5,20 +5,36 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::super::leaves::{crown, direction};
+use super::super::textures::smoothstep;
 use super::{FILAMENT, FLAME, Site, block, turned};
 use crate::scene::color::rgb;
 use crate::scene::{Light, Shape};
 
+/// Where they stand on the right, as x and z. The left is the mirror image.
+const TREES: [Vec2; 2] = [vec2(5.5, 0.7), vec2(5.2, -8.6)];
+const TABLES: [Vec2; 4] = [vec2(3.1, 4.1), vec2(4.4, -1.8), vec2(3.4, -5.4), vec2(5.4, 6.5)];
+const LAMPS: [Vec2; 2] = [vec2(2.8, 0.4), vec2(2.0, -8.0)];
+
+/// The share of light that reaches a point of the floor past what stands on it.
+pub fn openness(at: Vec3) -> f32 {
+    let past = |foot: &Vec2| 0.3 + 0.7 * smoothstep(0.2, 1.2, foot.distance(vec2(at.x.abs(), at.z)));
+    TREES.iter().chain(&TABLES).map(past).product()
+}
+
 pub fn build(site: &mut Site) {
     for side in [-1.0, 1.0] {
-        for (x, z) in [(5.3, 1.6), (4.6, -8.0)] {
-            site.place(vec3(side * x, 0.0, z), 0.0, tree);
+        let on_floor = |foot: Vec2| vec3(side * foot.x, 0.0, foot.y);
+        for foot in TREES {
+            site.place(on_floor(foot), 0.0, tree);
         }
-        for (x, z) in [(3.3, 3.9), (4.2, -1.6), (3.4, -5.0), (5.4, 6.5)] {
+        for foot in LAMPS {
+            site.place(on_floor(foot), 0.0, street_lamp);
+        }
+        for foot in TABLES {
             let yaw = site.rng.f32() - 0.5;
-            site.place(vec3(side * x, 0.0, z), yaw, table);
+            site.place(on_floor(foot), yaw, table);
         }
-        site.place(vec3(side * 3.9, 0.0, 2.5), side * -0.25, screen);
+        site.place(vec3(side * 3.6, 0.0, 2.7), side * -0.25, screen);
     }
 }
 
@@ -36,8 +52,25 @@ fn tree(site: &mut Site) {
     site.add(site.materials.leaf, leaves);
     for _ in 0..22 {
         let place = heart + direction(&mut site.rng) * radii * 1.15;
-        site.bulb(Light::point(place, FILAMENT * 0.35, 1.1), 0.014);
+        site.bulb(Light::point(place, FILAMENT * 0.22, 1.1), 0.014);
     }
+}
+
+fn street_lamp(site: &mut Site) {
+    let post = [
+        (0.16, 0.0),
+        (0.14, 0.12),
+        (0.07, 0.2),
+        (0.06, 0.8),
+        (0.08, 0.84),
+        (0.035, 0.9),
+        (0.025, 2.9),
+        (0.1, 3.02),
+        (0.0, 3.02),
+    ];
+    site.add(site.materials.iron, turned(&post, 10));
+    site.add(site.materials.glass, Shape::sphere(0.2, 18).at(Vec3::Y * 3.2).painted(|_, _| Vec3::ONE.extend(1.5)));
+    site.bulb(Light::point(Vec3::Y * 3.2, FILAMENT * 11.0, 16.0), 0.08);
 }
 
 fn table(site: &mut Site) {

@@ -47,7 +47,7 @@ impl Materials {
             ..Material::dielectric(Vec3::ONE, 0.6)
         };
         let glass = Material {
-            base_color: vec3(0.75, 0.9, 0.95).extend(0.22),
+            base_color: vec3(0.75, 0.9, 0.95).extend(0.25),
             alpha: Alpha::Blend,
             ..Material::dielectric(Vec3::ONE, 0.12)
         };

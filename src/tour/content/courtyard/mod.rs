@@ -55,15 +55,15 @@ fn camera_path(done: f32) -> Mat4 {
     Camera::aim(eye, vec3(-0.8 * sin, 2.9, -6.0) - eye, Vec3::Y)
 }
 
-/// The floor, darkened where the arcades and the fountain hide the sky from it.
+/// The floor, darkened where buildings and furniture hide the sky from it.
 fn paving() -> Shape {
     let size = vec2(2.0 * (HALF_WIDTH + arcade::DEPTH), NEAR_END - FAR_END + 8.0);
     let open = |at: Vec3| {
         (1.0 - 0.5 * smoothstep(5.5, 9.0, at.x.abs()))
             * (0.35 + 0.65 * smoothstep(1.6, 3.0, at.distance(fountain::PLACE)))
     };
-    let floor = Shape::sheet(size, [28, 40]).mapped(|at, _| vec2(at.x, -at.y) / 3.0).laid_flat();
-    floor.painted(|at, _| Vec3::splat(open(at)).extend(1.0))
+    let floor = Shape::sheet(size, [44, 64]).mapped(|at, _| vec2(at.x, -at.y) / 3.0).laid_flat();
+    floor.painted(|at, _| Vec3::splat(open(at) * garden::openness(at)).extend(1.0))
 }
 
 /// The scene being built, and the frame in which its still parts are given.
@@ -97,7 +97,8 @@ impl Site {
 
     /// A light and the glowing bulb that it comes from.
     fn bulb(&mut self, light: Light, radius: f32) {
-        let glow = light.color / light.color.max_element() * 9.0;
+        // Tone mapping bleaches bright colours, so the bulb starts deeper than its light.
+        let glow = (light.color / light.color.max_element()).powf(2.2) * 12.0;
         self.add(self.materials.glow, Shape::sphere(radius, 8).at(light.position).tinted(glow));
         self.light(light);
     }

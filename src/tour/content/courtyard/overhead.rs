@@ -16,13 +16,13 @@ pub fn build(site: &mut Site) {
         site.add(site.materials.iron, Shape::tube(0.006, [24, 3], wire));
         for hook in (0..BULBS).map(|bulb| wire((bulb as f32 + 0.5) / BULBS as f32)) {
             site.add(site.materials.iron, Shape::rod(hook, hook - Vec3::Y * 0.08, 0.014, 4));
-            site.bulb(Light::point(hook - Vec3::Y * 0.11, FILAMENT * 1.7, 6.0), 0.036);
+            site.bulb(Light::point(hook - Vec3::Y * 0.11, FILAMENT * 1.7, 3.6), 0.036);
         }
     }
     for z in [-2.0, -8.0] {
         bunting(site, z);
     }
-    for (index, (x, z)) in (0..).zip([(-2.9, 2.4), (2.6, 0.2), (-2.2, -3.0), (3.1, -5.5)]) {
+    for (index, (x, z)) in (0..).zip([(-3.4, 2.0), (3.9, -1.2), (-1.9, -3.0), (2.2, -5.5)]) {
         paper_lantern(site, vec3(x, 4.55, z), index);
     }
 }
@@ -53,5 +53,5 @@ fn paper_lantern(site: &mut Site, hook: Vec3, index: u32) {
     let paper = Shape::sphere(0.2, 16).painted(|_, normal| (color * (1.9 - 1.5 * normal.y.abs())).extend(1.0));
     let cord = Shape::rod(Vec3::ZERO, centre - Vec3::Y * 0.38, 0.005, 3).tinted(Vec3::splat(0.01));
     scene.add_to(node, materials.glow, [paper.at(centre), cord].into_iter().collect());
-    scene.light(node, Light::point(centre, color * 3.0, 5.0));
+    scene.light(node, Light::point(centre, color * 7.0, 11.0));
 }
