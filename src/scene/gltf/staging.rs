@@ -9,13 +9,17 @@ use gltf::json::{self, Root};
 
 use super::hierarchy::Hierarchy;
 use super::{item, known, limits};
-use crate::scene::{Camera, Lamp, Light, LightKind, Node, Projection, Scene, Sky};
+use crate::scene::{Camera, Lamp, Light, LightKind, Mesh, Node, Projection, Scene, Sky};
 
 /// Towards a framing camera: in front, to the right and above.
 const VANTAGE: Vec3 = vec3(0.48, 0.36, 0.8);
 const FOV_DEGREES: f32 = 35.0;
 /// An animated model is framed to hold it at this many moments.
-const MOMENTS: u32 = 24;
+const MOMENTS: usize = 24;
+/// The share of the picture that a framed model spans.
+const FILL: f32 = 0.92;
+/// Framing looks at no more vertices than this.
+const EXACT_POINTS: usize = 500_000;
 
 pub fn add(root: &Root, hierarchy: &Hierarchy, scene: &mut Scene) -> Result<()> {
     let lights = root.extensions.as_ref().and_then(|all| all.khr_lights_punctual.as_ref());
@@ -88,7 +92,7 @@ fn lens(source: &json::Camera) -> Result<Camera> {
 fn add_studio_light(scene: &mut Scene) {
     let node = scene.nodes.len();
     scene.nodes.push(Node::default());
-    let key = Light::directional(vec3(0.25, -0.75, -0.8), vec3(1.75, 1.7, 1.6));
+    let key = Light::directional(vec3(0.25, -0.85, -0.6), vec3(1.75, 1.7, 1.6));
     let rim = Light::directional(vec3(-0.8, -0.2, 0.55), vec3(0.7, 0.75, 0.85));
     scene.lamps = vec![Lamp { light: key, node }, Lamp { light: rim, node }];
     scene.sky = Sky { zenith: vec3(0.44, 0.46, 0.5), horizon: Vec3::splat(0.32), ground: vec3(0.14, 0.13, 0.12) };
@@ -105,27 +109,28 @@ struct Bounds {
 impl Bounds {
     /// Also refuses a hierarchy whose transforms multiply past the limit.
     fn of(scene: &Scene) -> Result<Self> {
-        let mut whole = Extent::EMPTY;
-        let mut usable = true;
-        visit_corners(scene, |corner| {
-            usable &= limits::usable(&corner.to_array());
-            whole = whole.with(corner);
+        let outline = Outline::of(scene);
+        let (mut whole, mut usable) = (Extent::EMPTY, true);
+        outline.visit(|point| {
+            usable &= limits::usable(&point.to_array());
+            whole = whole.with(point);
         });
         ensure!(usable, "its transforms place something beyond {:e}", limits::MAGNITUDE);
 
         let centre = whole.low.midpoint(whole.high);
         // A single point still needs a picture, and a distance that survives being added to its coordinates.
-        let least = (centre.abs().max_element() * 1e-5).max(1e-15);
-        let radius = (whole.high.distance(whole.low) / 2.0).max(least);
-        let view = Camera::aim(centre, -VANTAGE, Vec3::Y).inverse();
-        let slope = (FOV_DEGREES.to_radians() / 2.0).tan() / 1.04;
-        let mut distance = radius * 1.2;
-        visit_corners(scene, |corner| {
-            let seen = view.transform_vector3(corner - centre);
+        let mut radius = (centre.abs().max_element() * 1e-5).max(1e-15);
+        let mut distance = 0f32;
+        let view = Camera::aim(Vec3::ZERO, -VANTAGE, Vec3::Y).transpose();
+        let slope = (FOV_DEGREES.to_radians() / 2.0).tan() * FILL;
+        outline.visit(|point| {
+            let seen = view.transform_vector3(point - centre);
+            radius = radius.max(seen.length());
             distance = distance.max(seen.z + seen.x.abs().max(seen.y.abs()) / slope);
         });
         // Between the moments that were tried, an animated model may reach further.
-        Ok(Self { centre, radius: radius * if scene.period > 0.0 { 1.15 } else { 1.01 }, distance })
+        radius *= if scene.period > 0.0 { 1.15 } else { 1.01 };
+        Ok(Self { centre, radius, distance: distance.max(radius * 1.2) })
     }
 
     fn framing(&self) -> Camera {
@@ -134,20 +139,34 @@ impl Bounds {
     }
 }
 
-/// Visits the corners of every instance's box, at several moments if the model is animated.
-fn visit_corners(scene: &Scene, mut visit: impl FnMut(Vec3)) {
-    let boxes = scene
-        .meshes
-        .iter()
-        .map(|mesh| mesh.vertices.iter().fold(Extent::EMPTY, |all, it| all.with(it.position.into())));
-    let boxes: Vec<_> = boxes.collect();
-    for moment in 0..if scene.period > 0.0 { MOMENTS } else { 1 } {
-        let pose = scene.pose(scene.period * (moment as f32 / (MOMENTS - 1) as f32).min(0.9999));
-        for (instance, transform) in scene.instances.iter().zip(&pose.transforms) {
-            let Extent { low, high } = boxes[instance.mesh];
-            for corner in 0..8 {
-                let corner = Vec3::select(BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0), high, low);
-                visit(transform.transform_point3(corner));
+/// Points that enclose each mesh: its vertices, or in a large model the corners of its box.
+struct Outline<'a> {
+    scene: &'a Scene,
+    meshes: Vec<Vec<Vec3>>,
+    moments: usize,
+}
+
+impl<'a> Outline<'a> {
+    fn of(scene: &'a Scene) -> Self {
+        let moments = if scene.period > 0.0 { MOMENTS } else { 1 };
+        let placed: usize = scene.instances.iter().map(|instance| scene.meshes[instance.mesh].vertices.len()).sum();
+        let points = |mesh: &Mesh| {
+            let positions = mesh.vertices.iter().map(|vertex| Vec3::from(vertex.position));
+            if placed * moments <= EXACT_POINTS {
+                return positions.collect();
+            }
+            let Extent { low, high } = positions.fold(Extent::EMPTY, Extent::with);
+            (0..8).map(|i| Vec3::select(BVec3::new(i & 1 > 0, i & 2 > 0, i & 4 > 0), high, low)).collect()
+        };
+        Self { scene, meshes: scene.meshes.iter().map(points).collect(), moments }
+    }
+
+    /// Visits every instance's points in world space, at each moment from the animation's start to just before its end.
+    fn visit(&self, mut visit: impl FnMut(Vec3)) {
+        for moment in 0..self.moments {
+            let pose = self.scene.pose(self.scene.period * (moment as f32 / (MOMENTS - 1) as f32).min(0.9999));
+            for (instance, transform) in self.scene.instances.iter().zip(&pose.transforms) {
+                self.meshes[instance.mesh].iter().for_each(|&point| visit(transform.transform_point3(point)));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, uvec3, vec2, vec3};
 
 use super::textures::picture;
-use super::{PAPER, SLATE, WIDE, board, modelled};
+use super::{NIGHT, WIDE, board, modelled};
 use crate::scene::color::rgb;
 use crate::scene::{Builder, Material, Motion, Sampler, Scene, Shape, TextureUse};
 
@@ -29,10 +29,10 @@ pub fn build(_: &[f32]) -> Scene {
         scene.add_to(spin, boxes, modelled(cube, Vec3::ONE));
     }
 
-    let stripes = picture(4, |uv| rgb(SLATE).lerp(rgb(PAPER), 0.5 + 0.5 * (uv.x * TAU).sin()).extend(1.0));
+    let stripes = picture(4, |uv| rgb(NIGHT).lerp(rgb(0x9fb4d8), 0.5 + 0.5 * (uv.x * TAU).sin()).extend(1.0));
     let base_texture = Some(scene.texture(stripes));
     let cloth = scene.material(Material { base_texture, ..Material::unlit() });
-    let sheet = Shape::sheet(vec2(14.4, 3.4), [24, 6]).turned(Vec3::Z, 0.03);
+    let sheet = Shape::sheet(vec2(14.4, 3.4), [36, 9]).turned(Vec3::Z, 0.03);
     scene.add(cloth, sheet.mapped(|at, _| at.truncate() * 10.0).at(Vec3::Y * -2.1));
     scene.finish()
 }

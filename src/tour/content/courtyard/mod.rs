@@ -62,7 +62,7 @@ fn paving() -> Shape {
         (1.0 - 0.5 * smoothstep(5.5, 9.0, at.x.abs()))
             * (0.35 + 0.65 * smoothstep(1.6, 3.0, at.distance(fountain::PLACE)))
     };
-    let floor = Shape::sheet(size, [44, 64]).mapped(|at, _| vec2(at.x, -at.y) / 3.0).laid_flat();
+    let floor = Shape::sheet(size, [36, 56]).mapped(|at, _| vec2(at.x, -at.y) / 3.0).laid_flat();
     floor.painted(|at, _| Vec3::splat(open(at) * garden::openness(at)).extend(1.0))
 }
 
@@ -99,7 +99,10 @@ impl Site {
     fn bulb(&mut self, light: Light, radius: f32) {
         // Tone mapping bleaches bright colours, so the bulb starts deeper than its light.
         let glow = (light.color / light.color.max_element()).powf(2.2) * 12.0;
-        self.add(self.materials.glow, Shape::sphere(radius, 8).at(light.position).tinted(glow));
+        self.add(
+            self.materials.glow,
+            Shape::sphere(radius, if radius < 0.03 { 4 } else { 8 }).at(light.position).tinted(glow),
+        );
         self.light(light);
     }
 }
