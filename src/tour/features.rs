@@ -203,22 +203,25 @@ pub const COVERAGE_TO_COLOR: Lesson = Lesson {
     title: "Coverage to colour",
     what: "VK_NV_fragment_coverage_to_color writes each fragment's final mask to an integer attachment, with no \
            shader code. A later pass reads it to find the pixels that more than one fragment shares.",
-    look_for: "The mask finds every edge with one read, but also the harmless ones inside a smooth mesh. Comparing \
-               the samples' surfaces skips those, and has to read every sample to do so.",
-    use_when: "Use it to drive per-sample lighting in a deferred renderer whose triangles are not tiny.",
-    mode: "msaa4+coverage-to-color+deferred=edges",
-    versus: "msaa4+deferred=edges+classify=surface",
-    view: "edges",
+    look_for: "Colour marks the masks that are not full. The mask that a shader reads, on the left, knows only the \
+               triangle. The stored one comes after alpha-to-coverage and the depth test, so it has the outline of \
+               every leaf. The edges view shows the pixels that each then lights per sample.",
+    use_when: "Use it to drive per-sample lighting in a deferred renderer, which can then skip most pixels after \
+               reading only their masks.",
+    mode: "msaa4+coverage-to-color+alpha=coverage+deferred=edges",
+    versus: "msaa4+alpha=coverage+deferred=edges+classify=input",
+    view: "masks",
     controls: &[
         Control::Choice {
             label: "Find edges by",
             edits: &[
+                ("Input mask", "-coverage-to-color+classify=input"),
                 ("Stored mask", "-classify+coverage-to-color"),
                 ("Surface data", "-coverage-to-color+classify=surface"),
             ],
         },
         MSAA_COUNTS,
-        Control::Views(&["edges", "masks", "picture"]),
+        Control::Views(&["masks", "edges", "picture"]),
     ],
     content: still_life::build,
     ..FEATURE

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, uvec3, vec2, vec3};
+use glam::{Vec3, uvec3, vec2, vec3};
 
 use super::textures::picture;
 use super::{NIGHT, WIDE, board, modelled};
