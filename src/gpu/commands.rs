@@ -27,6 +27,8 @@ pub struct Commands {
     state: State,
     descriptors: DescriptorPool,
     timer: Timer,
+    /// The stretch being recorded. Mesa 22 crashes on a label that spans command buffers, so each gets its own.
+    label: Option<CString>,
     /// Host-visible buffers for `upload`, each with the bytes that are taken.
     staging: Vec<(Buffer, u64)>,
     retained: Vec<Arc<dyn Any + Send + Sync>>,
@@ -52,6 +54,7 @@ impl Commands {
             state: State::Idle,
             descriptors: DescriptorPool::new(device),
             timer: Timer::new(device)?,
+            label: None,
             staging: Vec::new(),
             retained: Vec::new(),
         };
@@ -81,6 +84,7 @@ impl Commands {
         self.buffers_in_use = 0;
         self.descriptors.reset()?;
         self.timer.clear();
+        self.label = None;
         self.staging.iter_mut().for_each(|(_, taken)| *taken = 0);
         self.retained.clear();
         self.open_buffer()
@@ -144,22 +148,13 @@ impl Commands {
 
     /// Labels and times a stretch of commands. Call it outside passes, and do not nest it.
     pub fn timed<T>(&mut self, name: &'static str, record: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let device = self.device.clone();
-        if let Some(debug_utils) = &device.debug_utils {
-            let name = CString::new(name)?;
-            // SAFETY: the buffer is recording, and `name` outlives the call.
-            unsafe {
-                debug_utils
-                    .cmd_begin_debug_utils_label(self.raw(), &vk::DebugUtilsLabelEXT::default().label_name(&name))
-            };
-        }
+        self.label = Some(CString::new(name)?);
+        self.begin_label();
         let end = self.timer.start(self.raw(), name);
         let value = record(self)?;
         end.inspect(|&query| self.timer.stamp(self.raw(), query));
-        if let Some(debug_utils) = &device.debug_utils {
-            // SAFETY: closes the label opened above.
-            unsafe { debug_utils.cmd_end_debug_utils_label(self.raw()) };
-        }
+        self.end_label();
+        self.label = None;
         Ok(value)
     }
 
@@ -293,7 +288,24 @@ impl Commands {
         self.buffers_in_use += 1;
         let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the buffer is new, or was reset with its pool.
-        Ok(unsafe { self.device.raw.begin_command_buffer(self.raw(), &info) }?)
+        unsafe { self.device.raw.begin_command_buffer(self.raw(), &info) }?;
+        self.begin_label();
+        Ok(())
+    }
+
+    fn begin_label(&self) {
+        if let (Some(debug_utils), Some(name)) = (&self.device.debug_utils, &self.label) {
+            let label = vk::DebugUtilsLabelEXT::default().label_name(name);
+            // SAFETY: the buffer is recording, and `name` outlives the call.
+            unsafe { debug_utils.cmd_begin_debug_utils_label(self.raw(), &label) };
+        }
+    }
+
+    fn end_label(&self) {
+        if let (Some(debug_utils), Some(_)) = (&self.device.debug_utils, &self.label) {
+            // SAFETY: the buffer is recording, and `begin_label` opened a label in it.
+            unsafe { debug_utils.cmd_end_debug_utils_label(self.raw()) };
+        }
     }
 
     fn send(
@@ -302,6 +314,7 @@ impl Commands {
         signal: &[vk::SemaphoreSubmitInfo],
         fence: vk::Fence,
     ) -> Result<()> {
+        self.end_label();
         let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.raw())];
         let info = vk::SubmitInfo2::default()
             .wait_semaphore_infos(wait)
