@@ -123,3 +123,18 @@ pub fn store_cached(name: &str, bytes: &[u8]) {
     let _ = path.parent().map(std::fs::create_dir_all);
     let _ = write(&path, &[bytes, &xxhash_rust::xxh3::xxh3_64(bytes).to_le_bytes()].concat());
 }
+
+/// Removes the oldest cached entries whose names begin with `prefix`, until the rest fit in `most_bytes`.
+pub fn trim_cached(prefix: &str, most_bytes: u64) {
+    let Some(Ok(folder)) = cache_path("").map(std::fs::read_dir) else { return };
+    let entries = folder.flatten().filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix));
+    let mut entries = Vec::from_iter(entries.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))));
+    entries.sort_by_key(|(metadata, _)| std::cmp::Reverse(metadata.modified().ok()));
+    let mut bytes = 0;
+    for (metadata, path) in entries {
+        bytes += metadata.len();
+        if bytes > most_bytes {
+            let _ = std::fs::remove_file(path);
+        }
+    }
+}

@@ -11,6 +11,7 @@ pub mod features;
 pub mod files;
 pub mod filters;
 pub mod gpu;
+pub mod measure;
 pub mod mode;
 pub mod plan;
 pub mod render;

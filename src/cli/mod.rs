@@ -2,6 +2,7 @@
 
 mod capture;
 mod check;
+mod compare;
 mod context;
 mod info;
 mod list;
@@ -58,6 +59,8 @@ enum Command {
     Check(check::Arguments),
     /// Record the device's alpha-to-coverage pattern
     Capture(capture::Arguments),
+    /// Measure modes' quality against their cost
+    Compare(Box<compare::Arguments>),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -111,6 +114,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Render(arguments)) => render::run(&arguments, options),
         Some(Command::Check(arguments)) => check::run(options, &arguments),
         Some(Command::Capture(arguments)) => capture::run(options, &arguments),
+        Some(Command::Compare(arguments)) => compare::run(&arguments, options),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "samplescope", &mut script);

@@ -76,7 +76,7 @@ pub fn parse_size(text: &str) -> Result<UVec2, String> {
     size.ok_or_else(|| "a size is a width and a height of at least 1, as in 1280x720".to_owned())
 }
 
-fn parse_time(text: &str) -> Result<f32, String> {
+pub(super) fn parse_time(text: &str) -> Result<f32, String> {
     text.parse()
         .ok()
         .filter(|time: &f32| time.is_finite())

@@ -59,3 +59,19 @@ pub fn progress(message: impl Into<String>, steps: u64) -> indicatif::ProgressBa
         .with_message(message.into())
         .with_finish(indicatif::ProgressFinish::AndClear)
 }
+
+/// Shows work that has stages: as a bar on a terminal, and elsewhere as a line for each stage.
+pub fn stages() -> impl Fn(&str, usize, usize) {
+    let bar = progress("", 1);
+    move |stage, done, steps| {
+        if bar.message() != stage {
+            bar.set_message(stage.to_owned());
+            bar.reset();
+            if bar.is_hidden() {
+                super::note(stage);
+            }
+        }
+        bar.set_length(steps as u64);
+        bar.set_position(done as u64);
+    }
+}

@@ -3,6 +3,7 @@
 use std::ffi::{CStr, CString};
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result, anyhow};
 use ash::{ext, khr, vk};
@@ -42,6 +43,7 @@ pub struct Device {
     pub(super) samplers: [vk::Sampler; 2],
     pub(super) timestamp_bits: u32,
     cached_bytes: usize,
+    allocations: AtomicU64,
 }
 
 impl Device {
@@ -80,6 +82,7 @@ impl Device {
             samplers: [sampler(vk::Filter::NEAREST)?, sampler(vk::Filter::LINEAR)?],
             timestamp_bits: family.timestamp_valid_bits,
             cached_bytes: cached.len(),
+            allocations: AtomicU64::new(0),
             raw,
         }))
     }
@@ -105,6 +108,11 @@ impl Device {
         self.lock_allocator().generate_report().total_allocated_bytes
     }
 
+    /// How many allocations it has ever made.
+    pub fn allocations(&self) -> u64 {
+        self.allocations.load(Ordering::Relaxed)
+    }
+
     pub(super) fn allocate(
         &self,
         name: &str,
@@ -112,6 +120,7 @@ impl Device {
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Allocation> {
+        self.allocations.fetch_add(1, Ordering::Relaxed);
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         self.lock_allocator().allocate(&desc).map_err(|error| {

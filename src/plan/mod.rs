@@ -80,6 +80,11 @@ impl Request {
     pub fn new(mode: Mode, size: UVec2, content: Traits) -> Self {
         Self { mode, view: View::Picture, size, content, inspect: false, captured: None }
     }
+
+    /// Whether the picture goes through the tone curve.
+    pub fn tone_maps(&self) -> bool {
+        self.mode.tonemap.map_or(self.content.tone_mapped, |switch| switch == Switch::On)
+    }
 }
 
 /// How one part of a mode is carried out, and why.
@@ -137,7 +142,7 @@ pub fn plan(request: Request, caps: &Caps) -> Result<Plan, BadInput> {
     let mode = adaptive::expand(&request.mode, caps);
     let size = render_size(&request, caps)?;
     let keep = request.inspect || matches!(request.view, View::Colors | View::Alpha) || reads_samples(&mode);
-    let tone_map = mode.tonemap.map_or(request.content.tone_mapped, |switch| switch == Switch::On);
+    let tone_map = request.tone_maps();
 
     let mut planner = Planner::new(caps, &request, size, tone_map);
     let mut picture = planner.draw(&mode, Job::Shade, keep)?;

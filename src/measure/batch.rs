@@ -1,0 +1,56 @@
+//! Splits plans into groups that can be alive on one device together.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::caps::Gpu;
+use crate::features::Feature;
+use crate::plan::Plan;
+use crate::render::Content;
+use crate::scene::Scene;
+
+/// Plans whose features do not exclude each other, and whose images fit in memory at once.
+#[derive(Debug, Default)]
+pub struct Batch {
+    /// Their places in the list that was split.
+    pub members: Vec<usize>,
+    needs: BTreeSet<Feature>,
+    bytes: u64,
+}
+
+impl Batch {
+    /// Puts each plan in the first batch that can take it. One that is too large to share gets its own.
+    pub fn split(plans: &[Plan], device_bytes: u64) -> Vec<Self> {
+        // The rest is for the content, a renderer that counts invocations, and other programs.
+        let room = (device_bytes / 3).min(4 << 30);
+        let mut batches: Vec<Self> = Vec::new();
+        for (index, plan) in plans.iter().enumerate() {
+            let fits = |batch: &Self| batch.bytes + plan.memory_bytes() <= room && batch.allows(&plan.needs);
+            let place = batches.iter().position(fits).unwrap_or(batches.len());
+            batches.resize_with(batches.len().max(place + 1), Self::default);
+            batches[place].members.push(index);
+            batches[place].needs.extend(&plan.needs);
+            batches[place].bytes += plan.memory_bytes();
+        }
+        batches
+    }
+
+    /// Adds features to the device, unless they exclude one that it has. Says whether it did.
+    pub fn enable(&mut self, needs: &BTreeSet<Feature>) -> bool {
+        let allowed = self.allows(needs);
+        self.needs.extend(needs.iter().filter(|_| allowed));
+        allowed
+    }
+
+    /// Creates the device, and puts the scene on it.
+    pub fn open(&self, gpu: &Gpu, scene: &Arc<Scene>) -> Result<Arc<Content>> {
+        Content::new(&gpu.open(&self.needs, &[])?, scene.clone())
+    }
+
+    fn allows(&self, needs: &BTreeSet<Feature>) -> bool {
+        let all = &self.needs | needs;
+        Feature::EXCLUSIVE.iter().all(|rivals| rivals.iter().filter(|rival| all.contains(rival)).count() <= 1)
+    }
+}
