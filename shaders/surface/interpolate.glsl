@@ -84,7 +84,7 @@ Fragment interpolate() {
     f.front = gl_FrontFacing;
 #ifdef GROUP
     f.within = mean_position(f.pixel, SAMPLES, uint(gl_SampleMaskIn[0]));
-    if (gl_SampleMaskIn[0] == ALL_SAMPLES || gl_HelperInvocation) f.within = vec2(0.5);
+    if (gl_SampleMaskIn[0] == ALL_SAMPLES) f.within = vec2(0.5);
 #define AT(varying) interpolateAtOffset(varying, f.within - 0.5)
 #else
 #define AT(varying) varying

@@ -88,7 +88,7 @@ void main() {
         uvec2 counts = count_lights(f.point.position, vec2(f.pixel) + f.within);
         if (SHADING != SHADING_UNLIT) record_in_block(f.pixel, JOB == JOB_LIGHTS ? counts.x : counts.x - counts.y);
 #ifdef CORNERS
-    } else if (!gl_HelperInvocation) {
+    } else {
         uint covered = LAYERED ? 1u << draw.layer : input_mask(f.pixel);
         uint shaded_with = LAYERED && MOVE != MOVE_NOWHERE ? uint(frame.samples[draw.layer].z) : covered;
         uint index = atomicAdd(logged, 1);
