@@ -19,6 +19,10 @@
 #ifdef ENLARGED
 #include "lists/append.glsl"
 #else
+layout(location = 0) out vec4 result;
+#endif
+
+#ifdef CORNERS
 // See render::LoggedFragment.
 struct Entry {
     uvec2 pixel;
@@ -26,6 +30,8 @@ struct Entry {
     vec4 corners[3];
     vec2 shaded_at;
     float depth, alpha;
+    uvec2 block;
+    float area;
 };
 
 layout(set = 0, binding = 9) buffer Log {
@@ -33,7 +39,12 @@ layout(set = 0, binding = 9) buffer Log {
     Entry entries[];
 };
 
-layout(location = 0) out vec4 result;
+void log_fragment(uint covered, uint written, uint shaded_with, vec2 shaded_at, float alpha, ivec2 block, float area) {
+    uint index = atomicAdd(logged, 1);
+    if (index >= MAX_LOGGED_FRAGMENTS) return;
+    entries[index] = Entry(uvec2(gl_FragCoord.xy), v_triangle.x, instances[v_triangle.y].index, v_triangle.z, covered, written,
+                           shaded_with, v_corners, shaded_at, depth_plane().x, alpha, uvec2(block), area);
+}
 #endif
 
 ivec2 block_size(ivec2 pixel) {
@@ -70,7 +81,12 @@ void record_in_block(ivec2 pixel, uint value) {
 
 void main() {
 #ifdef ENLARGED
-    if (touches_pixel()) imageAtomicAdd(record, ivec3(gl_FragCoord.xy, 0), 1);
+    if (JOB == JOB_LOG) {
+        Area area = clip_pixel(ivec2(gl_FragCoord.xy));
+        if (area.share > 0.0) log_fragment(0, 0, 0, area.middle, 1.0, ivec2(1), area.share);
+    } else if (touches_pixel()) {
+        imageAtomicAdd(record, ivec3(gl_FragCoord.xy, 0), 1);
+    }
 #else
     Fragment f = interpolate();
     Opacity kept = opacity(f, alpha_at(f, vec2(0.0), 0.0));
@@ -91,11 +107,7 @@ void main() {
     } else {
         uint covered = LAYERED ? 1u << draw.layer : input_mask(f.pixel);
         uint shaded_with = LAYERED && MOVE != MOVE_NOWHERE ? uint(frame.samples[draw.layer].z) : covered;
-        uint index = atomicAdd(logged, 1);
-        if (index < MAX_LOGGED_FRAGMENTS) {
-            entries[index] = Entry(uvec2(f.pixel), v_triangle.x, instances[v_triangle.y].index, v_triangle.z, covered, mask,
-                                   shaded_with, v_corners, f.within, depth_plane().x, kept.alpha);
-        }
+        log_fragment(covered, mask, shaded_with, f.within, kept.alpha, block, 0.0);
 #endif
     }
     result = vec4(0.0, 0.0, 0.0, kept.alpha);

@@ -4,7 +4,9 @@ mod capture;
 mod check;
 mod compare;
 mod context;
+mod explain;
 mod info;
+mod inspect;
 mod list;
 mod render;
 pub mod target;
@@ -55,6 +57,10 @@ enum Command {
     List,
     /// Save a picture of a scene or model
     Render(Box<render::Arguments>),
+    /// Print every sample and fragment of one pixel
+    Inspect(Box<inspect::Arguments>),
+    /// Print the Vulkan state that a mode becomes on this device
+    Explain(Box<explain::Arguments>),
     /// Test the driver against an exact model of coverage
     Check(check::Arguments),
     /// Record the device's alpha-to-coverage pattern
@@ -112,6 +118,8 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Info) => info::run(options),
         Some(Command::List) => list::run(options),
         Some(Command::Render(arguments)) => render::run(&arguments, options),
+        Some(Command::Inspect(arguments)) => inspect::run(&arguments, options),
+        Some(Command::Explain(arguments)) => explain::run(&arguments, options),
         Some(Command::Check(arguments)) => check::run(options, &arguments),
         Some(Command::Capture(arguments)) => capture::run(options, &arguments),
         Some(Command::Compare(arguments)) => compare::run(&arguments, options),

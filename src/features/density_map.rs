@@ -60,7 +60,12 @@ pub const USAGE: vk::ImageUsageFlags = vk::ImageUsageFlags::FRAGMENT_DENSITY_MAP
 pub fn attach(commands: &mut Commands, pass: &mut Chain, map: &Image) -> anyhow::Result<()> {
     commands.use_image(map, Use::DensityMap);
     commands.catch_up()?;
-    let info = vk::RenderingFragmentDensityMapAttachmentInfoEXT::default().image_view(map.layer_view(0));
-    pass.push(info.image_layout(vk::ImageLayout::FRAGMENT_DENSITY_MAP_OPTIMAL_EXT));
+    chain_attachment(pass, map.layer_view(0));
     Ok(())
+}
+
+/// The struct that does so.
+pub fn chain_attachment(pass: &mut Chain, map: vk::ImageView) {
+    let info = vk::RenderingFragmentDensityMapAttachmentInfoEXT::default().image_view(map);
+    pass.push(info.image_layout(vk::ImageLayout::FRAGMENT_DENSITY_MAP_OPTIMAL_EXT));
 }

@@ -187,8 +187,13 @@ pub const ATTACHMENT_USAGE: vk::ImageUsageFlags = vk::ImageUsageFlags::FRAGMENT_
 /// Adds the attachment to a pass.
 pub fn attach(commands: &mut Commands, pass: &mut Chain, rates: &Image, tile: UVec2) {
     commands.use_image(rates, Use::ShadingRate);
+    chain_attachment(pass, rates.layer_view(0), tile);
+}
+
+/// The struct that does so.
+pub fn chain_attachment(pass: &mut Chain, rates: vk::ImageView, tile: UVec2) {
     let info = vk::RenderingFragmentShadingRateAttachmentInfoKHR::default()
-        .image_view(rates.layer_view(0))
+        .image_view(rates)
         .image_layout(vk::ImageLayout::FRAGMENT_SHADING_RATE_ATTACHMENT_OPTIMAL_KHR)
         .shading_rate_attachment_texel_size(vk::Extent2D { width: tile.x, height: tile.y });
     pass.push(info);

@@ -23,7 +23,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::{UVec2, Vec2};
 
-use crate::gpu::{Binding, Buffer, Commands, Device, Image, Memory, Pipeline, Slice};
+use crate::gpu::{Binding, Buffer, Commands, Device, Image, Memory, Pipeline, Slice, Spirv};
 use crate::mode::{Base, Mode, Pattern, View};
 use recipe::{Bind, ImageId, Pass, Recipe};
 
@@ -70,6 +70,11 @@ impl FilterPlan {
     /// The name and bytes of each image that the filters keep, other than the output.
     pub fn images(&self) -> Vec<(&'static str, u64)> {
         stages::recipe(self).images.iter().skip(1).map(|image| (image.desc.name, image.bytes())).collect()
+    }
+
+    /// The name and shader of each compute pass, in order.
+    pub fn passes(&self) -> Vec<(&'static str, Spirv)> {
+        stages::recipe(self).passes.iter().map(|pass| (pass.name, pass.shader)).collect()
     }
 
     fn is_checkerboard(&self) -> bool {

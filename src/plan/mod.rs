@@ -2,6 +2,7 @@
 
 mod adaptive;
 mod drawing;
+mod inspection;
 mod planner;
 mod rates;
 mod rules;
@@ -16,6 +17,7 @@ use glam::UVec2;
 use serde::Serialize;
 
 pub use drawing::{Drawing, Job, Lighting, ListRule, MaskSource, Mixed, Prepass, Raster, ShadeAt, Store};
+pub use inspection::Inspection;
 pub use rates::Rates;
 pub use rules::check;
 pub use targets::{Role, Target};
@@ -129,8 +131,8 @@ pub struct Plan {
     /// Measures what the view shows, where the picture's own attachments do not hold it. It is drawn separately so
     /// that looking never changes the picture.
     pub probe: Option<Drawing>,
-    /// For inspection: logs fragments, and replays them into triangle IDs.
-    pub inspection: Option<[Drawing; 2]>,
+    /// What inspection draws, if it was asked for.
+    pub inspection: Option<Inspection>,
     /// Turns samples into the output.
     pub filters: FilterPlan,
 }
@@ -154,18 +156,17 @@ pub fn plan(request: Request, caps: &Caps) -> Result<Plan, BadInput> {
     let decisions = std::mem::take(&mut planner.decisions);
 
     let mut companion = |mode: Mode, job: Job| -> Result<Drawing, BadInput> {
-        let drawing = planner.draw(&mode, job, true)?;
+        let mut drawing = planner.draw(&mode, job, true)?;
+        if request.mode.base == Base::Adaptive && job != Job::Motion {
+            adaptive::refine(&mut drawing, &request.mode);
+        }
         Ok(Drawing { lighting: Lighting { deferred: None, ..picture.lighting }, ..drawing })
     };
     let motion = (mode.is_temporal() || request.view == View::Velocity)
         .then(|| companion(Mode { coverage_mips: mode.coverage_mips, ..Mode::default() }, Job::Motion));
     let motion = motion.transpose()?;
     let probe = probe_for(request.view, &mode, &picture).map(|(mode, job)| companion(mode, job)).transpose()?;
-    let in_order = || Mode { prepass: false, ..as_multisampling(&mode) };
-    let inspection = match request.inspect {
-        true => Some([companion(in_order(), Job::Log)?, companion(in_order(), Job::Ids)?]),
-        false => None,
-    };
+    let inspection = request.inspect.then(|| Inspection::new(&mode, &picture, companion)).transpose()?;
     let needs = planner.needs;
     let plan = Plan { request, decisions, needs, picture, motion, probe, inspection, filters };
     plan.check_memory(caps)?;
@@ -319,7 +320,8 @@ impl Plan {
     }
 
     fn check_memory(&self, caps: &Caps) -> Result<(), BadInput> {
-        let probes = self.probe.iter().chain(self.inspection.iter().flatten()).flat_map(Drawing::memory);
+        let probes =
+            self.probe.iter().chain(self.inspection.iter().flat_map(Inspection::iter)).flat_map(Drawing::memory);
         let parts = Vec::from_iter(self.memory().into_iter().chain(probes));
         let (mode, UVec2 { x, y }) = (&self.request.mode, self.request.size);
         let total: u64 = parts.iter().map(|(_, bytes)| bytes).sum();

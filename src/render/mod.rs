@@ -12,7 +12,7 @@ mod overlay;
 mod painter;
 pub mod pipelines;
 mod rate_tiles;
-mod targets;
+pub mod targets;
 
 use std::sync::Arc;
 
@@ -22,11 +22,12 @@ use image::RgbaImage;
 
 pub use content::Content;
 pub use draws::Triangle;
-pub use inspection::LoggedFragment;
+pub use inspection::{Log, LoggedFragment};
+pub use painter::keys as pipeline_keys;
 
 use crate::filters::{self, Filters};
 use crate::gpu::{Commands, Image};
-use crate::plan::{Plan, Role};
+use crate::plan::{Inspection, Plan, Role};
 use crate::scene::Orbit;
 use frame::Moment;
 use overlay::Overlay;
@@ -58,7 +59,7 @@ pub struct Renderer {
     picture: Painter,
     motion: Option<Painter>,
     probe: Option<Painter>,
-    inspection: Option<[Painter; 2]>,
+    inspection: Option<Inspection<Painter>>,
     filters: Filters,
     overlay: Option<Overlay>,
     last: Option<Moment>,
@@ -75,10 +76,7 @@ impl Renderer {
             picture: picture?,
             motion: plan.motion.as_ref().map(painter).transpose()?,
             probe: plan.probe.as_ref().map(painter).transpose()?,
-            inspection: match &plan.inspection {
-                Some([log, ids]) => Some([painter(log)?, painter(ids)?]),
-                None => None,
-            },
+            inspection: plan.inspection.as_ref().map(|parts| parts.try_map(painter)).transpose()?,
             filters: filters?,
             overlay: Overlay::new(content.device(), &plan)?,
             content: content.clone(),

@@ -160,13 +160,10 @@ impl Painter {
         self.rate_tiles.as_ref().map_or(Ok(()), |tiles| tiles.update(commands, last_picture))
     }
 
-    /// Takes over the tiles that another painter last drew with, where its shaders can read them.
-    pub fn share_rates(&mut self, other: &Self) {
-        if let (Some(own), Some(others)) = (&mut self.rate_tiles, &other.rate_tiles)
-            && others.can_stand_in_for(own)
-        {
-            *own = others.emulated();
-        }
+    /// Takes over the tiles that another painter last drew with. False if it has to choose its own.
+    pub fn share_rates(&mut self, other: &Self) -> bool {
+        let Some(own) = &mut self.rate_tiles else { return true };
+        other.rate_tiles.as_ref().and_then(|others| others.standing_in_for(own)).map(|shared| *own = shared).is_some()
     }
 
     pub fn draw(&mut self, commands: &mut Commands, moment: &Moment, selection: &Selection) -> Result<()> {
@@ -323,15 +320,8 @@ impl Painter {
             (Role::Color, Job::Motion) => Load::Color([0.0, 0.0, filters::FAR, filters::FAR]),
             _ => Load::Color([0.0; 4]),
         };
-        let resolve = match (role, drawing.store, drawing.depth_resolve) {
-            _ if !stages.contains(&Stage::Main) => None,
-            (Role::Color, Store::Pass | Store::SingleSampled, _) => {
-                Some((vk::ResolveModeFlags::AVERAGE, self.targets.find(Role::Resolved)))
-            }
-            (Role::Depth, Store::SingleSampled, _) => Some((vk::ResolveModeFlags::SAMPLE_ZERO, None)),
-            (Role::Depth, _, Some((mode, true))) => Some((resolve::flag(mode), self.targets.find(Role::ResolvedDepth))),
-            _ => None,
-        };
+        let resolve = pipelines::attachment_resolve(drawing, role).filter(|_| stages.contains(&Stage::Main));
+        let resolve = resolve.map(|(mode, into)| (mode, into.map(|role| &self.targets[role])));
         let store = !image.desc().usage.contains(vk::ImageUsageFlags::TRANSIENT_ATTACHMENT);
         Attachment { image, layer: layer % image.desc().layers.unwrap_or(1), load, store, resolve }
     }
@@ -442,7 +432,7 @@ impl Painter {
 }
 
 /// Every pipeline that the meshes need. What is blended has no part in a pre-pass or in motion vectors.
-fn keys(drawing: &Drawing, kinds: &[Kind]) -> HashSet<Key> {
+pub fn keys(drawing: &Drawing, kinds: &[Kind]) -> HashSet<Key> {
     let viewports = drawing.rates.as_ref().map_or(1, |rates| rates.viewports.len());
     let mut keys = HashSet::new();
     for kind in HashSet::<&Kind>::from_iter(kinds) {

@@ -4,10 +4,10 @@
 use ash::vk;
 
 use crate::features::{alpha_to_coverage, coverage_to_color, density_map, mixed_samples, rate_image, sample_locations};
-use crate::features::{sample_mask, sample_shading, shading_rate};
+use crate::features::{resolve, sample_mask, sample_shading, shading_rate};
 use crate::gpu::{Blend, ColorTarget, DepthTest, Graphics, Spirv, VertexLayout};
 use crate::mode::{AlphaMode, Rate, RateVia};
-use crate::plan::{Drawing, Job, ListRule, MaskSource, Prepass, Raster, Rates, Role, ShadeAt};
+use crate::plan::{Drawing, Job, ListRule, MaskSource, Prepass, Raster, Rates, Role, ShadeAt, Store};
 use crate::scene::{Alpha, Material, Pattern, Shading, Stencil, Topology, Vertex};
 use crate::shaders::{self, *};
 
@@ -104,6 +104,17 @@ pub(super) fn color_roles(drawing: &Drawing, stage: Stage) -> Vec<Role> {
             .into_iter()
             .filter(|&role| drawing.target(role).is_some())
             .collect(),
+    }
+}
+
+/// How the driver resolves an attachment at the end of the main pass, and into which other image.
+pub fn attachment_resolve(drawing: &Drawing, role: Role) -> Option<(vk::ResolveModeFlags, Option<Role>)> {
+    match (role, drawing.store, drawing.depth_resolve) {
+        (Role::Color, Store::Pass, _) => Some((vk::ResolveModeFlags::AVERAGE, Some(Role::Resolved))),
+        (Role::Color, Store::SingleSampled, _) => Some((vk::ResolveModeFlags::AVERAGE, None)),
+        (Role::Depth, Store::SingleSampled, _) => Some((vk::ResolveModeFlags::SAMPLE_ZERO, None)),
+        (Role::Depth, _, Some((mode, true))) => Some((resolve::flag(mode), Some(Role::ResolvedDepth))),
+        _ => None,
     }
 }
 
@@ -330,8 +341,9 @@ impl<'a> Specialisation<'a> {
     fn blend(&self, role: Role) -> Blend {
         let (drawing, blended) = (self.drawing, self.key.kind.is_blended());
         let modulated = self.hardware && drawing.mixed.as_ref().is_some_and(|mixed| mixed.modulate.is_some());
-        let writes_nothing =
-            self.key.stage == Stage::Prepass || drawing.job.is_probe() || self.key.kind.stencil == Stencil::Toggle;
+        // A replay into IDs shows which samples a toggle flipped.
+        let toggles = self.key.kind.stencil == Stencil::Toggle && drawing.job != Job::Ids;
+        let writes_nothing = self.key.stage == Stage::Prepass || drawing.job.is_probe() || toggles;
         match role {
             Role::Ids => Blend::Replace,
             _ if writes_nothing => Blend::Keep,

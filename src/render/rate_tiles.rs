@@ -82,14 +82,10 @@ impl RateTiles {
         })
     }
 
-    /// Whether a shader could read these tiles in place of another's.
-    pub fn can_stand_in_for(&self, other: &Self) -> bool {
-        self.via != Some(RateVia::Density) && other.via.is_none() && self.tile == other.tile
-    }
-
-    /// The same tiles, for shaders to read.
-    pub fn emulated(&self) -> Self {
-        Self { via: None, ..self.clone() }
+    /// These tiles, to be read as another's are, if they can be.
+    pub fn standing_in_for(&self, other: &Self) -> Option<Self> {
+        let readable = self.via == other.via || (other.via.is_none() && self.via != Some(RateVia::Density));
+        (readable && self.tile == other.tile).then(|| Self { via: other.via, ..self.clone() })
     }
 
     /// The image, if shaders are to read it.

@@ -32,7 +32,8 @@ impl std::ops::Index<Role> for Targets {
     }
 }
 
-fn describe(drawing: &Drawing, target: &Target) -> ImageDesc {
+/// What one of a drawing's images is made from.
+pub fn describe(drawing: &Drawing, target: &Target) -> ImageDesc {
     let mut usage = match target {
         Target { storage: true, .. } => Usage::STORAGE | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST,
         Target { transient: true, .. } => target.format.attachment_usage() | Usage::TRANSIENT_ATTACHMENT,

@@ -1,0 +1,81 @@
+//! `explain`: the Vulkan state that a mode becomes on this device.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use glam::UVec2;
+use serde_json::json;
+
+use super::target::{Target, parse_mode, parse_size};
+use super::{Context, Options, print, text};
+use crate::explain::{Section, explain, typical_content};
+use crate::features::device_request;
+use crate::mode::Mode;
+use crate::plan::{Traits, plan};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// The mode, such as msaa4+rate=2x2
+    #[arg(value_parser = parse_mode)]
+    mode: Mode,
+    /// A scene's name, or a .gltf or .glb file [default: a 3D scene, with cut-outs if the mode concerns them]
+    target: Option<PathBuf>,
+    /// The picture's width and height
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    size: UVec2,
+}
+
+pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
+    let target = arguments.target.as_deref().map(Target::load).transpose()?;
+    let content = target.as_ref().map_or(typical_content(&arguments.mode), |target| Traits::of(&target.scene));
+    let context = Context::new(options)?;
+    let caps = &context.gpu.caps;
+    let plan = plan(options.request(arguments.mode.clone(), arguments.size, content)?, caps)?;
+    let sections = explain(&plan, caps);
+    if !options.json {
+        return print(Vec::from_iter(sections.iter().map(section)).join("\n\n"));
+    }
+    let extensions = device_request(caps, &plan.needs).extensions;
+    let attachments = plan.picture.targets.iter().map(|image| {
+        json!({
+            "name": <&str>::from(image.role),
+            "format": image.format.to_string(),
+            "samples": image.samples,
+            "layers": image.layers,
+            "bytes": plan.picture.bytes(image),
+        })
+    });
+    context.print_json(json!({
+        "target": target.map(|target| target.name),
+        "mode": plan.request.mode,
+        "size": plan.request.size,
+        "route": plan.route(),
+        "reason": plan.reason(),
+        "decisions": plan.decisions,
+        "features": plan.needs,
+        "extensions": Vec::from_iter(extensions.iter().map(|name| name.to_string_lossy())),
+        "counts": plan.counts(),
+        "effective_samples": plan.effective_samples(),
+        "native_bytes_per_pixel": plan.native_bytes_per_pixel(),
+        "attachments": Vec::from_iter(attachments),
+        "memory_bytes": plan.memory_bytes(),
+        "sections": sections,
+    }))
+}
+
+/// A struct's name is too long for a column, so its fields go under it.
+fn section(section: &Section) -> String {
+    const WIDEST_NAME: usize = 24;
+    let names = section.rows.iter().map(|row| row.name.chars().count());
+    let width = names.filter(|&width| width <= WIDEST_NAME).max().unwrap_or(0);
+    let rows = section.rows.iter().map(|row| {
+        let value = row.route.map_or(row.value.clone(), |route| format!("{}: {}", text::route(route), row.value));
+        if row.name.chars().count() > WIDEST_NAME {
+            format!("\n  {}\n      {}", row.name, value.replace('\n', "\n      "))
+        } else {
+            format!("\n  {:width$}  {}", row.name, value.replace('\n', &format!("\n    {:width$}", "")))
+        }
+    });
+    text::heading(&section.title) + &String::from_iter(rows)
+}

@@ -1,0 +1,182 @@
+//! The Vulkan that a plan becomes, as titled rows for a terminal or a panel.
+//!
+//! Nothing here decides anything. It prints the plan, and the same descriptions that the renderer builds from.
+
+mod pipelines;
+mod structs;
+
+use ash::vk;
+use bytesize::ByteSize;
+use serde::Serialize;
+
+use crate::caps::Caps;
+use crate::features::{self, Route, density_map, resolve, shading_rate};
+use crate::gpu::Chain;
+use crate::mode::{Base, Mode, RateSource, RateVia};
+use crate::plan::{Drawing, ListRule, Plan, Prepass, Raster, Store, Target, Traits};
+use crate::render::pipelines::attachment_resolve;
+use crate::render::targets;
+
+/// Rows on one subject.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Section {
+    /// The subject.
+    pub title: String,
+    /// What there is to say; never nothing.
+    pub rows: Vec<Row>,
+}
+
+/// A name and its value.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Row {
+    /// What it is about.
+    pub name: String,
+    /// One line, or several, such as one for each field of a struct.
+    pub value: String,
+    /// The route, in a row about one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub route: Option<Route>,
+}
+
+fn row(name: impl ToString, value: impl ToString) -> Row {
+    Row { name: name.to_string(), value: value.to_string(), route: None }
+}
+
+fn section(title: impl Into<String>, rows: Vec<Row>) -> Section {
+    Section { title: title.into(), rows }
+}
+
+/// The content to plan for when the user names none: an opaque 3D scene, with cut-outs if the mode concerns them.
+pub fn typical_content(mode: &Mode) -> Traits {
+    let by_rate = mode.rate.as_ref().is_some_and(|sources| sources.0.contains(&RateSource::Cutouts));
+    Traits { alpha: mode.alpha.is_some() || mode.base == Base::Adaptive || by_rate, ..Traits::default() }
+}
+
+/// Explains a plan that was made for these capabilities.
+pub fn explain(plan: &Plan, caps: &Caps) -> Vec<Section> {
+    let mut sections = vec![
+        section("Route", route(plan)),
+        section("Samples per pixel", counts(plan)),
+        section("Device", device(plan, caps)),
+        section("Attachments", plan.picture.targets.iter().map(|target| attachment(&plan.picture, target)).collect()),
+        section("Passes", passes(plan)),
+    ];
+    sections.extend(pipelines::sections(plan));
+    sections.extend([section("Filters", filters(plan)), section("Memory", memory(plan))]);
+    sections.retain(|section| !section.rows.is_empty());
+    sections
+}
+
+fn route(plan: &Plan) -> Vec<Row> {
+    let summary = if plan.decisions.is_empty() { plan.reason() } else { "the weakest of its parts".to_owned() };
+    let whole = Row { route: Some(plan.route()), ..row(&plan.request.mode, summary) };
+    let parts = plan.decisions.iter().map(|part| Row { route: Some(part.route), ..row(&part.name, &part.reason) });
+    [whole].into_iter().chain(parts).collect()
+}
+
+fn counts(plan: &Plan) -> Vec<Row> {
+    let counts = plan.counts();
+    vec![
+        row("raster", counts.raster),
+        row("depth", counts.depth),
+        row("shaded", counts.shaded),
+        row("colour coverage", counts.color_coverage),
+        row("colour storage", counts.color_storage),
+        row("effective", format!("{} per output pixel of a still picture", rounded(plan.effective_samples().into()))),
+        row("native bytes", format!("{} of colour and depth", rounded(plan.native_bytes_per_pixel()))),
+    ]
+}
+
+fn rounded(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0
+}
+
+fn device(plan: &Plan, caps: &Caps) -> Vec<Row> {
+    let request = features::device_request(caps, &plan.needs);
+    let extensions = Vec::from_iter(request.extensions.iter().map(|name| name.to_string_lossy()));
+    let mut rows = vec![row("extensions", if extensions.is_empty() { "none".into() } else { extensions.join("\n") })];
+    let descriptions = [&[format!("Vk{:?}", request.features)], request.chain.descriptions()].concat();
+    rows.extend(descriptions.iter().filter_map(|description| structs::enabled_features(description)));
+    rows
+}
+
+fn attachment(drawing: &Drawing, target: &Target) -> Row {
+    let desc = targets::describe(drawing, target);
+    let count = match (target.samples, target.layers) {
+        (1, 1) => "1 sample".to_owned(),
+        (1, layers) => format!("{layers} layers"),
+        (samples, _) => format!("{samples} samples"),
+    };
+    let (size, bytes) = (drawing.size, ByteSize(drawing.bytes(target)));
+    let mut lines = vec![
+        format!("{}, {count}, {}×{}, {bytes}", target.format, size.x, size.y),
+        format!("usage = {:?}", desc.usage),
+    ];
+    lines.extend((!desc.flags.is_empty()).then(|| format!("flags = {:?}", desc.flags)));
+    lines.extend(
+        attachment_resolve(drawing, target.role)
+            .map(|(mode, into)| format!("resolveMode = {mode:?}, into {}", into.map_or("itself", <&str>::from))),
+    );
+    row(desc.name, lines.join("\n"))
+}
+
+fn passes(plan: &Plan) -> Vec<Row> {
+    let picture = &plan.picture;
+    let geometry = match picture.raster {
+        Raster::Hardware => "one pass".to_owned(),
+        Raster::Layers => format!("{} single-sample pass(es), each shifted onto one sample", picture.passes()),
+        Raster::Lists(rule) => {
+            let how = match rule {
+                ListRule::Merge => "in drawing order".to_owned(),
+                ListRule::Storage(colors) => format!("into {colors} stored colours"),
+                ListRule::Area => "by their areas".to_owned(),
+            };
+            format!("enlarged triangles list their fragments, and a compute shader replays them {how}")
+        }
+    };
+    let mut rows = Vec::from_iter(picture.prepass.map(|prepass| match prepass {
+        Prepass::Depth => row("pre-pass", "depth, at the start of the same pass"),
+        Prepass::Ids => row("pre-pass", "depth and triangle IDs, in a pass of their own"),
+    }));
+    rows.push(row("geometry", geometry));
+    rows.extend(pass_chain(picture).descriptions().iter().map(|description| structs::fields(description)));
+    rows.extend(picture.lighting.deferred.map(|which| row("lighting", format!("deferred, per sample at: {which}"))));
+    rows.push(row(
+        "samples",
+        match picture.store {
+            Store::Keep => "stored for a shader to read",
+            Store::Pass => "resolved at the end of the pass",
+            Store::Command => "resolved by vkCmdResolveImage",
+            Store::SingleSampled => "never leave the driver",
+            Store::Accumulate => "added up as they are made",
+        },
+    ));
+    rows.extend(plan.motion.as_ref().map(|_| row("motion", "one more single-sample pass draws motion vectors")));
+    rows
+}
+
+/// What is chained to `VkRenderingInfo`, with no image behind it.
+fn pass_chain(drawing: &Drawing) -> Chain {
+    let mut chain = Chain::default();
+    if drawing.store == Store::SingleSampled {
+        resolve::render_to_single_sampled(&mut chain, drawing.samples);
+    }
+    match drawing.rates.as_ref().filter(|rates| rates.tiles.is_some()).map(|rates| (rates.via, rates.tile)) {
+        Some((Some(RateVia::Khr), tile)) => shading_rate::chain_attachment(&mut chain, vk::ImageView::null(), tile),
+        Some((Some(RateVia::Density), _)) => density_map::chain_attachment(&mut chain, vk::ImageView::null()),
+        _ => {}
+    }
+    chain
+}
+
+fn filters(plan: &Plan) -> Vec<Row> {
+    let mut rows =
+        Vec::from_iter(plan.filters.passes().into_iter().map(|(name, shader)| row(name, pipelines::source(shader))));
+    rows.extend((plan.settling_frames() > 1).then(|| row("frames to settle", plan.settling_frames())));
+    rows
+}
+
+fn memory(plan: &Plan) -> Vec<Row> {
+    let parts = plan.memory().into_iter().chain([("total", plan.memory_bytes())]);
+    parts.map(|(name, bytes)| row(name, ByteSize(bytes))).collect()
+}
