@@ -20,3 +20,4 @@ pub mod render;
 pub mod scene;
 pub mod shaders;
 pub mod tour;
+pub mod viewer;

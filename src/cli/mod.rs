@@ -11,6 +11,7 @@ mod list;
 mod render;
 pub mod target;
 pub mod text;
+pub mod view;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -46,11 +47,15 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
+    view: view::Arguments,
+    #[command(flatten)]
     options: Options,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the window (the default)
+    View(Box<view::Arguments>),
     /// List the devices, and the chosen one's features and routes
     Info,
     /// List the scenes, and a representative set of modes
@@ -113,8 +118,14 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<()> {
     let options = &cli.options;
+    if cli.command.is_some() && cli.view != view::Arguments::default() {
+        crate::refuse!(
+            "a target, --mode and the like go after the command's name, as in `samplescope render courtyard`"
+        );
+    }
     match cli.command {
-        None => todo!(),
+        None => view::run(&cli.view, options),
+        Some(Command::View(arguments)) => view::run(&arguments, options),
         Some(Command::Info) => info::run(options),
         Some(Command::List) => list::run(options),
         Some(Command::Render(arguments)) => render::run(&arguments, options),

@@ -125,11 +125,8 @@ fn draw(arguments: &Arguments, context: &Context, target: &Target, plan: Plan) -
         Some(frames) => renderer.in_motion(&mut commands, shot, frames)?,
         None => renderer.still(&mut commands, shot)?,
     };
-    let counts = (plan.request.view == View::Invocations).then(|| renderer.read_record(&mut commands)).transpose()?;
-    let invocations = counts.map(|counts| {
-        let drawn = counts.iter().filter(|&&count| count > 0).count().max(1);
-        counts.iter().map(|&count| f64::from(count)).sum::<f64>() / drawn as f64
-    });
+    let counts = plan.request.view == View::Invocations;
+    let invocations = counts.then(|| renderer.mean_record(&mut commands)).transpose()?;
     if let Some(measured) = invocations {
         let promised = plan.counts().shaded;
         note(format_args!("{measured:.2} invocations per drawn pixel; the promised minimum is {promised}"));

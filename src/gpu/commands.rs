@@ -141,6 +141,11 @@ impl Commands {
         self.buffers[self.buffers_in_use - 1]
     }
 
+    /// The command pool, for a library that records batches of its own while this one is not recording.
+    pub fn pool(&self) -> vk::CommandPool {
+        self.pool
+    }
+
     /// Keeps something alive until the batch has finished.
     pub fn retain(&mut self, resource: Arc<dyn Any + Send + Sync>) {
         self.retained.push(resource);

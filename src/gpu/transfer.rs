@@ -100,6 +100,17 @@ impl Commands {
         Ok(buffer.read(count))
     }
 
+    /// Copies a single-sampled image into one of the same size and format.
+    pub fn copy_image(&mut self, source: &Image, target: &Image) {
+        self.use_image(source, Use::TransferSource);
+        self.use_image(target, Use::TransferTarget);
+        let vk::BufferImageCopy { image_subresource: layers, image_extent, .. } = level_copy(source, 0);
+        let region = vk::ImageCopy::default().src_subresource(layers).dst_subresource(layers).extent(image_extent);
+        let (from, to) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
+        // SAFETY: the buffer is recording, and both images are retained and in those layouts.
+        unsafe { self.device.raw.cmd_copy_image(self.raw(), source.raw(), from, target.raw(), to, &[region]) };
+    }
+
     /// `vkCmdResolveImage` of a whole colour image.
     pub fn resolve_image(&mut self, source: &Image, target: &Image) {
         self.use_image(source, Use::TransferSource);

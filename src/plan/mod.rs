@@ -19,7 +19,7 @@ use serde::Serialize;
 pub use drawing::{Drawing, Job, Lighting, ListRule, MaskSource, Mixed, Prepass, Raster, ShadeAt, Store};
 pub use inspection::Inspection;
 pub use rates::Rates;
-pub use rules::check;
+pub use rules::{check, nearest};
 pub use targets::{Role, Target};
 
 use crate::caps::{Caps, Format};

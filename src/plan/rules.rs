@@ -11,13 +11,18 @@ type Conflict = (String, String);
 /// Refuses a senseless mode, with the reason and the nearest mode that makes sense.
 pub fn check(mode: &Mode) -> Result<(), BadInput> {
     let Some((reason, _)) = conflict(mode) else { return Ok(()) };
+    refuse!("{mode} makes no sense: {reason}. The nearest mode that does is {}", nearest(mode)?);
+}
+
+/// The mode itself if it makes sense, or else the nearest one that does.
+pub fn nearest(mode: &Mode) -> Result<Mode, BadInput> {
     let mut nearest = mode.clone();
     // Each edit either removes an option or adds what one needs, so this ends long before the bound.
     for _ in 0..2 * Mode::OPTIONS.len() {
         let Some((_, edit)) = conflict(&nearest) else { break };
         nearest = nearest.edited(&edit)?;
     }
-    refuse!("{mode} makes no sense: {reason}. The nearest mode that does is {nearest}");
+    Ok(nearest)
 }
 
 fn conflict(mode: &Mode) -> Option<Conflict> {

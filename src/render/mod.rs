@@ -164,4 +164,11 @@ impl Renderer {
         let record = self.probe.as_ref().and_then(|probe| probe.targets.find(Role::Record));
         commands.read_image(record.context("this view measures no number per pixel")?)
     }
+
+    /// The mean of those numbers, over the pixels where something was drawn.
+    pub fn mean_record(&self, commands: &mut Commands) -> Result<f64> {
+        let counts = self.read_record(commands)?;
+        let drawn = counts.iter().filter(|&&count| count > 0).count().max(1);
+        Ok(counts.iter().map(|&count| f64::from(count)).sum::<f64>() / drawn as f64)
+    }
 }

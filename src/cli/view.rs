@@ -1,0 +1,46 @@
+//! `view`: the window.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use glam::UVec2;
+
+use super::Options;
+use super::target::{parse_mode, parse_size, parse_time};
+use crate::mode::{Mode, View};
+use crate::refuse;
+use crate::viewer;
+
+/// What the window opens with.
+#[derive(Args, Clone, Debug, Default, PartialEq)]
+#[command(about = None, long_about = None)]
+pub struct Arguments {
+    /// A scene's name, or a .gltf or .glb file [default: the start of the tour]
+    pub target: Option<PathBuf>,
+    /// The right side's mode [default: the scene's featured one, or msaa4]
+    #[arg(long, value_parser = parse_mode)]
+    pub mode: Option<Mode>,
+    /// The left side's mode [default: the scene's own choice, or none]
+    #[arg(long, value_name = "MODE", value_parser = parse_mode)]
+    pub versus: Option<Mode>,
+    /// What to show [default: the view that the scene opens in, or picture]
+    #[arg(long, hide_possible_values = true)]
+    pub view: Option<View>,
+    /// The picture's width and height [default: as large as the window allows]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub size: Option<UVec2>,
+    /// Start paused at this moment, in seconds
+    #[arg(long, value_name = "SECONDS", value_parser = parse_time, allow_negative_numbers = true)]
+    pub time: Option<f32>,
+    /// Show this many frames of --mode alone, without panels or vsync, and print the mean wall time of one
+    #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u32).range(1..), conflicts_with = "versus")]
+    pub benchmark: Option<u32>,
+}
+
+pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
+    if options.json && arguments.benchmark.is_none() {
+        refuse!("the window prints no JSON; leave out --json, or use a command such as `render`");
+    }
+    viewer::run(arguments, options)
+}

@@ -1,0 +1,284 @@
+//! What the user has asked for, and the job that follows from it. Nothing here touches the window or the device.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use glam::UVec2;
+
+use super::clock::Clock;
+use super::job::{Frame, Job};
+use super::library::Library;
+use super::magnifier::Magnifier;
+use super::plans::{Planned, Wish};
+use super::side::{LEFT, RIGHT, Side};
+use super::worker::Wake;
+use crate::caps::Caps;
+use crate::cli::Options;
+use crate::cli::target::Target;
+use crate::cli::view::Arguments;
+use crate::features::Feature;
+use crate::mode::View;
+use crate::plan::Traits;
+use crate::render::Shot;
+use crate::scene::{Orbit, Scene};
+use crate::tour::{LESSONS, Lesson};
+
+/// The picture's size in the lesson that is about single pixels.
+const FEW_PIXELS: UVec2 = UVec2::new(6, 4);
+
+pub struct Session {
+    pub options: Options,
+    pub caps: Caps,
+    pub library: Library,
+    pub subject: Subject,
+    /// The last model, which stays in the list of scenes.
+    pub model: Option<Target>,
+    /// Rises with each change of subject.
+    pub visit: u64,
+    pub sides: [Side; 2],
+    /// The side that the controls change.
+    pub active: usize,
+    /// The left side's share of the picture.
+    pub split: f32,
+    pub view: View,
+    pub difference: bool,
+    /// `None` fills the canvas.
+    pub size: Option<UVec2>,
+    /// Features that are switched off, to try their fallbacks.
+    pub off: BTreeSet<Feature>,
+    pub clock: Clock,
+    pub orbit: Orbit,
+    pub magnifier: Magnifier,
+    /// The canvas's size in screen pixels, and screen pixels per point.
+    pub canvas: Option<(UVec2, f32)>,
+    pub notice: Option<Notice>,
+    /// The newest finished frame.
+    pub shown: Option<Frame>,
+    plans: Option<(Wish, [Result<Arc<Planned>>; 2])>,
+}
+
+/// A lesson or a model.
+pub struct Subject {
+    pub name: String,
+    pub lesson: Option<&'static Lesson>,
+    pub knobs: Vec<f32>,
+    /// `None` until it has been built.
+    pub content: Option<(Arc<Scene>, Traits)>,
+}
+
+/// News for the user.
+pub struct Notice {
+    pub text: String,
+    /// Errors stay until they are dismissed.
+    pub is_error: bool,
+    pub since: Instant,
+}
+
+impl Subject {
+    fn new(name: String, lesson: Option<&'static Lesson>, scene: Option<Arc<Scene>>) -> Self {
+        let knobs = lesson.map_or(Vec::new(), |lesson| lesson.knobs.to_vec());
+        Self { name, lesson, knobs, content: scene.map(with_traits) }
+    }
+
+    pub fn is(&self, lesson: &str) -> bool {
+        self.lesson.is_some_and(|own| own.name == lesson)
+    }
+
+    pub fn is_one_pixel(&self) -> bool {
+        self.is("one-pixel")
+    }
+
+    pub fn opening_view(&self) -> View {
+        self.lesson.and_then(|lesson| lesson.view.parse().ok()).unwrap_or_default()
+    }
+
+    fn opening_sides(&self) -> [Side; 2] {
+        let modes = self.lesson.map_or(["none", "msaa4"], |lesson| [lesson.versus, lesson.mode]);
+        modes.map(|mode| Side::new(mode.parse().unwrap_or_default()))
+    }
+}
+
+/// A lesson's name, or a model's without its folder.
+pub fn short_name(name: &str) -> String {
+    Path::new(name).file_name().map_or(name.into(), |file| file.to_string_lossy()).replace(char::is_control, " ")
+}
+
+fn with_traits(scene: Arc<Scene>) -> (Arc<Scene>, Traits) {
+    let traits = Traits::of(&scene);
+    (scene, traits)
+}
+
+impl Session {
+    /// Fails if what the arguments ask for cannot be drawn.
+    pub fn new(target: Target, arguments: &Arguments, options: &Options, caps: Caps, wake: Wake) -> Result<Self> {
+        let subject = Subject::new(target.name.clone(), target.lesson, Some(target.scene.clone()));
+        let [left, right] = subject.opening_sides();
+        let mut session = Self {
+            options: options.clone(),
+            caps,
+            library: Library::new(wake),
+            model: target.lesson.is_none().then_some(target),
+            visit: 0,
+            sides: [arguments.versus.clone().map_or(left, Side::new), arguments.mode.clone().map_or(right, Side::new)],
+            active: RIGHT,
+            split: if arguments.benchmark.is_some() || subject.is_one_pixel() { 0.0 } else { 0.5 },
+            view: arguments.view.unwrap_or(subject.opening_view()),
+            difference: false,
+            size: arguments.size,
+            off: BTreeSet::new(),
+            clock: Clock::new(arguments.time),
+            orbit: Orbit::default(),
+            magnifier: Magnifier::default(),
+            canvas: None,
+            notice: None,
+            shown: None,
+            plans: None,
+            subject,
+        };
+        if arguments.versus.is_some() {
+            session.split = 0.5;
+        }
+        session.plan(arguments.size.unwrap_or(UVec2::ONE));
+        for planned in session.plans.take().into_iter().flat_map(|(_, plans)| plans) {
+            planned?;
+        }
+        Ok(session)
+    }
+
+    pub fn open_lesson(&mut self, lesson: &'static Lesson) {
+        self.library.build(lesson, lesson.knobs);
+        self.open(Subject::new(lesson.name.to_owned(), Some(lesson), None));
+    }
+
+    /// A model takes over the modes in use, since those are what the user wants to try on it.
+    pub fn open_model(&mut self, model: Target) {
+        let modes = self.sides.each_ref().map(|side| side.mode.clone());
+        self.open(Subject::new(model.name.clone(), None, Some(model.scene.clone())));
+        (self.sides, self.model) = (modes.map(Side::new), Some(model));
+    }
+
+    /// Moves through the tour, round its ends.
+    pub fn step_lesson(&mut self, steps: isize) {
+        let here = LESSONS.iter().position(|lesson| self.subject.is(lesson.name));
+        let next = here.map_or(steps.min(0), |here| here as isize + steps);
+        self.open_lesson(&LESSONS[next.rem_euclid(LESSONS.len() as isize) as usize]);
+    }
+
+    fn open(&mut self, subject: Subject) {
+        (self.sides, self.active) = (subject.opening_sides(), RIGHT);
+        (self.view, self.difference) = (subject.opening_view(), false);
+        self.split = if subject.is_one_pixel() { 0.0 } else { 0.5 };
+        (self.subject, self.plans, self.notice) = (subject, None, None);
+        self.visit += 1;
+        self.clock.time = 0.0;
+        self.reset_camera();
+    }
+
+    pub fn reset_camera(&mut self) {
+        (self.orbit, self.magnifier) = Default::default();
+    }
+
+    /// Rebuilds the content after its knobs have changed.
+    pub fn turn_knobs(&mut self) {
+        if let Some(lesson) = self.subject.lesson {
+            self.library.build(lesson, &self.subject.knobs);
+        }
+    }
+
+    pub fn tell(&mut self, news: Result<String>) {
+        let (is_error, since) = (news.is_err(), Instant::now());
+        self.notice = Some(Notice { text: news.unwrap_or_else(|error| format!("{error:#}")), is_error, since });
+    }
+
+    /// Takes what the library has finished.
+    pub fn receive(&mut self) {
+        if let Some((_, scene)) = self.library.built().filter(|(lesson, _)| self.subject.is(lesson.name)) {
+            self.subject.content = Some(with_traits(Arc::new(scene)));
+        }
+        match self.library.loaded() {
+            Some(Ok(model)) => self.open_model(model),
+            Some(Err(error)) => self.tell(Err(error)),
+            None => {}
+        }
+    }
+
+    /// The seconds after which the scene repeats, or 0 if it is still.
+    pub fn period(&self) -> f32 {
+        self.subject.content.as_ref().map_or(0.0, |(scene, _)| scene.period)
+    }
+
+    pub fn is_animated(&self) -> bool {
+        self.period() > 0.0
+    }
+
+    pub fn shot(&self) -> Shot {
+        let time = if self.is_animated() { self.clock.time.rem_euclid(self.period().into()) } else { self.clock.time };
+        Shot { time: time as f32, orbit: self.orbit }
+    }
+
+    /// A side's plan, or why it has none. `None` until the content is there.
+    pub fn planned(&self, side: usize) -> Option<&Result<Arc<Planned>>> {
+        self.plans.as_ref().map(|(_, plans)| &plans[side])
+    }
+
+    /// Whether a side has any part in what is on the canvas.
+    pub fn is_visible(&self, side: usize) -> bool {
+        let alike = self.sides[LEFT].mode == self.sides[RIGHT].mode;
+        self.difference || if side == LEFT { self.split > 0.0 && !alike } else { self.split < 1.0 || alike }
+    }
+
+    /// What should be on the canvas, once there is one and content for it.
+    pub fn job(&mut self) -> Option<Job> {
+        let (size, zoom) = self.framing()?;
+        self.plan(size);
+        let side = |side: usize| self.planned(side)?.as_ref().ok().filter(|_| self.is_visible(side)).cloned();
+        Some(Job {
+            visit: self.visit,
+            scene: self.subject.content.as_ref()?.0.clone(),
+            sides: [LEFT, RIGHT].map(side),
+            size,
+            zoom,
+            shot: self.shot(),
+            moving: self.clock.playing && self.is_animated(),
+        })
+    }
+
+    /// The picture's size, and its zoom until the user sets one.
+    fn framing(&self) -> Option<(UVec2, u32)> {
+        let (canvas, scale) = self.canvas?;
+        let fitting = |size: UVec2, room: UVec2| (room / size).min_element().max(1);
+        if self.subject.is_one_pixel() {
+            // With a margin, so that corners can be dragged out of the picture.
+            return Some((FEW_PIXELS, fitting(FEW_PIXELS, canvas * 9 / 10)));
+        }
+        let zoom = self.subject.lesson.map_or(1, |lesson| lesson.zoom);
+        Some(match self.size {
+            Some(size) => (size, zoom.min(fitting(size, canvas))),
+            None => {
+                // On a dense display, single pixels would be too small to judge.
+                let zoom = zoom * (scale as u32).max(1);
+                (canvas.map(|side| side.div_ceil(zoom).max(1)), zoom)
+            }
+        })
+    }
+
+    fn plan(&mut self, size: UVec2) {
+        let Some((_, content)) = self.subject.content else { return };
+        let wish = Wish {
+            modes: self.sides.each_ref().map(|side| side.mode.clone()),
+            view: self.view,
+            size,
+            content,
+            off: self.off.clone(),
+            inspect: false,
+            count_invocations: self.subject.is("sample-shading"),
+        };
+        if self.plans.as_ref().is_none_or(|(planned_for, _)| *planned_for != wish) {
+            let plans = wish.plan(&self.caps, &self.options);
+            self.plans = Some((wish, plans));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! The Scene tab: a lesson's explanation and controls, or the facts about a model.
+
+use egui::{RichText, Ui};
+
+use super::theme::{BRIGHT, WARNING};
+use super::widgets::section;
+use super::{builder, controls, prose};
+use crate::tour::Lesson;
+use crate::viewer::session::{Session, short_name};
+
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    match session.subject.lesson {
+        Some(lesson) => show_lesson(ui, lesson, session),
+        None => show_model(ui, session),
+    }
+}
+
+fn show_lesson(ui: &mut Ui, lesson: &Lesson, session: &mut Session) {
+    let mut seen = Vec::new();
+    ui.label(RichText::new(lesson.title).heading().color(BRIGHT));
+    prose::paragraph(ui, lesson.what, &mut seen);
+    section(ui, "Look for");
+    prose::paragraph(ui, lesson.look_for, &mut seen);
+    controls::show(ui, lesson.controls, session);
+    if session.subject.is("playground") {
+        builder::command(ui, session);
+    }
+    section(ui, "When to use it");
+    prose::paragraph(ui, lesson.use_when, &mut seen);
+}
+
+fn show_model(ui: &mut Ui, session: &mut Session) {
+    ui.label(RichText::new(short_name(&session.subject.name)).heading().color(BRIGHT));
+    if let Some((scene, _)) = &session.subject.content {
+        let counts = [
+            ("Triangles", scene.triangles()),
+            ("Materials", scene.materials.len()),
+            ("Textures", scene.textures.len()),
+            ("Lights", scene.lamps.len()),
+        ];
+        egui::Grid::new("model").spacing([24.0, 0.0]).show(ui, |ui| {
+            for (name, count) in counts {
+                ui.weak(name);
+                ui.monospace(count.to_string());
+                ui.end_row();
+            }
+        });
+        for note in &scene.notes {
+            ui.colored_label(WARNING, note);
+        }
+    }
+    controls::show(ui, crate::tour::find("playground").map_or(&[], |lesson| lesson.controls), session);
+    builder::command(ui, session);
+}

@@ -1,0 +1,142 @@
+//! The panels. They edit the [`Session`], and ask the event loop for the little that needs the window.
+
+mod builder;
+mod canvas;
+mod cards;
+mod controls;
+mod features;
+mod keys;
+mod lesson;
+mod locations;
+mod prose;
+mod scenes;
+mod status;
+mod theme;
+mod toolbar;
+mod widgets;
+
+use std::time::Instant;
+
+use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, ScrollArea, Ui};
+use glam::Vec2;
+use strum::IntoEnumIterator;
+
+pub use theme::{BACKGROUND, prepare};
+
+use super::magnifier::Placement;
+use super::screen::Pictures;
+use super::session::Session;
+
+// Fixed, so that nothing but the window's size changes the picture's.
+const SCENES_WIDTH: f32 = 200.0;
+const DETAILS_WIDTH: f32 = 350.0;
+const TOOLBAR_HEIGHT: f32 = 40.0;
+const CARDS_HEIGHT: f32 = 128.0;
+const STATUS_HEIGHT: f32 = 26.0;
+
+/// What one pass of the panels asks of the event loop.
+#[derive(Default)]
+pub struct Requests {
+    pub pictures: Option<Pictures>,
+    pub screenshot: bool,
+    pub reopen_device: bool,
+    pub quit: bool,
+}
+
+/// The panels' own state.
+#[derive(Default)]
+pub struct Panels {
+    hidden: bool,
+    help: bool,
+    tab: Tab,
+    /// Whether keys belonged to a text field or a menu at the end of the last pass.
+    keys_taken: bool,
+    /// Where the picture was in the last pass.
+    placement: Option<Placement>,
+    /// The visit that the list of scenes has scrolled to.
+    listed: Option<u64>,
+    busy_since: Option<Instant>,
+    last_touched: Option<Instant>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, strum::Display, strum::EnumIter)]
+enum Tab {
+    #[default]
+    Scene,
+    Mode,
+    Features,
+}
+
+/// The window that has room for a picture of this size, in points.
+pub fn window_size(picture: Option<Vec2>) -> Vec2 {
+    let panels = Vec2::new(SCENES_WIDTH + DETAILS_WIDTH, TOOLBAR_HEIGHT + CARDS_HEIGHT + STATUS_HEIGHT);
+    panels + picture.map_or(Vec2::new(890.0, 660.0), |picture| picture.ceil().max(Vec2::new(650.0, 480.0)))
+}
+
+impl Panels {
+    pub fn new(hidden: bool) -> Self {
+        Self { hidden, ..Self::default() }
+    }
+
+    /// When the user last did something that the panels should answer at once.
+    pub fn last_touched(&self) -> Option<Instant> {
+        self.last_touched
+    }
+
+    /// `building` says that the picture is waiting for new pipelines.
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, building: bool, requests: &mut Requests) {
+        if !self.keys_taken {
+            keys::press(ui.ctx(), self, session, requests);
+        }
+        if !self.hidden {
+            self.surround(ui, session, requests);
+        }
+        let canvas = ui.available_rect_before_wrap();
+        CentralPanel::no_frame().show(ui, |ui| requests.pictures = canvas::show(ui, self, session));
+        status::overlays(ui.ctx(), canvas, self, session, building);
+        keys::help(ui.ctx(), &mut self.help);
+
+        let on_panels = ui.ctx().pointer_latest_pos().is_some_and(|pointer| !canvas.contains(pointer));
+        let typing = ui.ctx().text_edit_focused();
+        if (on_panels || typing) && ui.input(|input| !input.events.is_empty()) {
+            self.last_touched = Some(Instant::now());
+        }
+        self.keys_taken = ui.ctx().egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx());
+    }
+
+    /// Everything around the canvas. A small window does without the side panels.
+    fn surround(&mut self, ui: &mut Ui, session: &mut Session, requests: &mut Requests) {
+        // The window is cleared to the panels' colour, which spares a software rasterizer filling them again.
+        let fixed = |panel: Panel, size: f32, x: i8, y: i8| {
+            panel.resizable(false).exact_size(size).frame(Frame::NONE.inner_margin(Margin::symmetric(x, y)))
+        };
+        let room = ui.available_size();
+        fixed(Panel::top("toolbar"), TOOLBAR_HEIGHT, 12, 0).show(ui, |ui| {
+            ScrollArea::horizontal().show(ui, |ui| {
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| toolbar::show(ui, self, session, requests));
+            });
+        });
+        fixed(Panel::bottom("status"), STATUS_HEIGHT, 12, 0).show(ui, |ui| status::bar(ui, self, session));
+        if room.x >= SCENES_WIDTH + DETAILS_WIDTH + 480.0 {
+            fixed(Panel::left("scenes"), SCENES_WIDTH, 6, 4).show(ui, |ui| scenes::show(ui, session, &mut self.listed));
+        }
+        if room.x >= DETAILS_WIDTH + 400.0 {
+            fixed(Panel::right("details"), DETAILS_WIDTH, 0, 0).show(ui, |ui| self.details(ui, session));
+        }
+        if room.y >= 3.0 * CARDS_HEIGHT {
+            fixed(Panel::bottom("cards"), CARDS_HEIGHT, 8, 8).show(ui, |ui| cards::show(ui, session));
+        }
+    }
+
+    fn details(&mut self, ui: &mut Ui, session: &mut Session) {
+        widgets::tabs(ui, &mut self.tab, Tab::iter());
+        let page = ScrollArea::vertical().auto_shrink(false).id_salt((self.tab as u8, session.visit));
+        page.show(ui, |ui| {
+            Frame::NONE.inner_margin(Margin::symmetric(14, 8)).show(ui, |ui| match self.tab {
+                Tab::Scene => lesson::show(ui, session),
+                Tab::Mode => builder::show(ui, session),
+                Tab::Features => features::show(ui, session),
+            });
+        });
+    }
+}

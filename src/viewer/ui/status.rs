@@ -1,0 +1,85 @@
+//! The bar along the bottom, and the news that floats over the picture.
+
+use std::time::{Duration, Instant};
+
+use egui::{Align, Align2, Area, Context, Label, Layout, ProgressBar, Rect, RichText, Ui, vec2};
+
+use super::Panels;
+use super::theme::{ERROR, TEXT};
+use super::toolbar::{DIFFERENCE_LEGEND, legend};
+use super::widgets::{aside, plate};
+use crate::mode::View;
+use crate::viewer::session::{Session, short_name};
+
+/// Work that ends sooner goes unannounced, since the sign would only flash.
+const PATIENCE: Duration = Duration::from_millis(200);
+const NOTICE_TIME: Duration = Duration::from_secs(4);
+
+pub fn bar(ui: &mut Ui, panels: &Panels, session: &Session) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 18.0;
+        let device = &session.caps.device;
+        ui.label(aside(&device.name)).on_hover_text(device.to_string());
+        if session.is_animated() {
+            let rate = session.clock.achieved_rate().map_or("paused".to_owned(), |rate| format!("{rate:.0} fps shown"));
+            ui.label(aside(format!("{:.2} s, {rate}", session.shot().time)));
+        }
+        let pointer = panels.placement.zip(ui.ctx().pointer_hover_pos());
+        let on_picture = pointer.filter(|(placement, pointer)| placement.rect().contains(*pointer));
+        if let Some(pixel) = on_picture.and_then(|(placement, pointer)| placement.pixel_at(pointer)) {
+            ui.label(aside(format!("pixel {}, {}", pixel.x, pixel.y)));
+        }
+        let text = match session.view {
+            _ if session.difference => aside(DIFFERENCE_LEGEND).color(TEXT),
+            View::Picture if session.subject.is_one_pixel() => {
+                aside("Drag a corner. Click a pixel to follow it. Right goes to the next scene.")
+            }
+            View::Picture => aside("Scroll to zoom in to the samples. Drag to orbit. Click a pixel to inspect it."),
+            view => aside(legend(view)).color(TEXT),
+        };
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(text).truncate()));
+    });
+}
+
+pub fn overlays(egui: &Context, canvas: Rect, panels: &mut Panels, session: &mut Session, building: bool) {
+    let float = |name: &str, pivot: Align2, contents: &mut dyn FnMut(&mut Ui)| {
+        let area = Area::new(name.to_owned().into())
+            .pivot(pivot)
+            .fixed_pos(pivot.pos_in_rect(&canvas.shrink2(vec2(0.0, 14.0))));
+        area.show(egui, |ui| {
+            ui.set_max_width((canvas.width() - 60.0).clamp(120.0, 640.0));
+            plate().show(ui, contents)
+        });
+    };
+    let busy = building || session.library.is_building();
+    panels.busy_since = busy.then(|| panels.busy_since.unwrap_or_else(Instant::now));
+    if let Some((name, share)) = session.library.progress() {
+        float("loading", Align2::CENTER_TOP, &mut |ui| {
+            ui.add(Label::new(format!("Loading {}", short_name(name))).extend());
+            ui.add(ProgressBar::new(share).desired_width(220.0).desired_height(5.0));
+        });
+        egui.request_repaint_after(PATIENCE);
+    } else if let Some(waited) = panels.busy_since.map(|since| since.elapsed()) {
+        if waited >= PATIENCE {
+            float("busy", Align2::CENTER_TOP, &mut |ui| {
+                ui.add(Label::new(format!("Building and drawing… {:.0} s", waited.as_secs_f32())).extend());
+            });
+        }
+        egui.request_repaint_after(if waited < PATIENCE { PATIENCE } else { Duration::from_secs(1) });
+    }
+
+    let Some(notice) = &session.notice else { return };
+    let left = NOTICE_TIME.saturating_sub(notice.since.elapsed());
+    let mut over = !notice.is_error && left.is_zero();
+    if !over {
+        float("notice", Align2::CENTER_BOTTOM, &mut |ui| {
+            ui.label(RichText::new(&notice.text).color(if notice.is_error { ERROR } else { TEXT }));
+            over = notice.is_error && ui.button("Dismiss").clicked();
+        });
+    }
+    if over {
+        session.notice = None;
+    } else if !notice.is_error {
+        egui.request_repaint_after(left);
+    }
+}
