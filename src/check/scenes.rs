@@ -25,6 +25,13 @@ pub fn shapes() -> Vec<Triangle> {
     ]
 }
 
+/// The same at four depths, so that later ones pass both in front of and behind earlier ones. Checks that are not about
+/// depth use these, so that a driver which misplaces sloped depth does not fail them all.
+pub fn stacked() -> Vec<Triangle> {
+    let at = |(triangle, depth): (Triangle, f32)| Triangle { depth, ..triangle };
+    shapes().into_iter().zip([0.5, 0.25, 0.75, 0.375]).map(at).collect()
+}
+
 /// The same, but the first slopes through the others, which lie half a step from any depth that it has at a sample.
 pub fn crossing() -> Vec<Triangle> {
     let at = |(triangle, steps): (Triangle, f32)| Triangle {

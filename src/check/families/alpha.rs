@@ -33,7 +33,7 @@ fn end_points(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     let job = |triangles: &[Triangle]| {
         Job::new(case.samples, [Draw { alpha_to_coverage: true, ..Draw::paint(triangles) }]).with_depth()
     };
-    let mut triangles = scenes::crossing();
+    let mut triangles = scenes::stacked();
     triangles[1] = Triangle { mask: 0, ..with_alpha(triangles[1], 0.0) };
     let observed = bench.run(job(&triangles))?;
     super::depth::compare(tally, &observed, &Positions::standard(case.samples), &triangles, Format::D32);

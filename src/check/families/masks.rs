@@ -125,7 +125,7 @@ fn input(bench: &mut Bench, tally: &mut Tally, job: Job) -> Fact {
 }
 
 fn removal(bench: &mut Bench, case: Case, tally: &mut Tally, draw: fn(&Triangle) -> Draw) -> Fact {
-    let triangles = scenes::masked(scenes::crossing());
+    let triangles = scenes::masked(scenes::stacked());
     let observed = bench.run(Job::new(case.samples, Vec::from_iter(triangles.iter().map(draw))).with_depth())?;
     super::depth::compare(tally, &observed, &Positions::standard(case.samples), &triangles, Format::D32);
     Ok(None)
@@ -145,7 +145,7 @@ fn overriding(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
 
 fn post_depth(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     // A driver may skip the shader of a fragment that a later one hides, so only the last triangle is recorded.
-    let (triangles, positions) = (scenes::crossing(), Positions::standard(case.samples));
+    let (triangles, positions) = (scenes::stacked(), Positions::standard(case.samples));
     let (last, earlier) = triangles.split_at(1);
     let draws = [Draw::paint(earlier), Draw::new(last, Probe::PostDepth)];
     let observed = bench.run(Job::new(case.samples, draws).with_depth())?;
@@ -167,7 +167,7 @@ fn post_stencil(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
 }
 
 fn to_color(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    let (triangles, positions) = (scenes::masked(scenes::crossing()), Positions::standard(case.samples));
+    let (triangles, positions) = (scenes::masked(scenes::stacked()), Positions::standard(case.samples));
     let draw = Draw { coverage_to_color: true, ..Draw::new(&triangles, Probe::Integer) };
     let job = Job { color: Some(coverage_to_color::FORMAT), ..Job::new(case.samples, [draw]).with_depth() };
     let observed = bench.run(job)?;

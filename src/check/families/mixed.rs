@@ -82,7 +82,7 @@ pub const FAMILIES: &[Family] = &[
         fault: Fault::LostSample,
         run: |bench, case, tally| {
             let job = Job { color_samples: case.color_samples, ..Job::new(case.samples, []).with_depth() };
-            truncation(bench, tally, job, Draw::paint(&scenes::crossing()))
+            truncation(bench, tally, job, Draw::paint(&scenes::stacked()))
         },
         ..MERGED
     },
@@ -100,7 +100,7 @@ fn scene(caps: &Caps, case: Case, reduce: Reduce) -> Result<(Job, Vec<Triangle>)
     let found = combination(caps, case, reduce).map_err(anyhow::Error::msg)?;
     let job = Job { color_samples: case.color_samples, ..Job::new(case.samples, []) };
     if found.with_depth {
-        return Ok((job.with_depth(), scenes::crossing()));
+        return Ok((job.with_depth(), scenes::stacked()));
     }
     Ok((Job { depth_stencil: caps.stencil_format(case.samples).filter(|_| !found.alone), ..job }, scenes::shapes()))
 }

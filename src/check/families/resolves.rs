@@ -126,7 +126,7 @@ fn averages(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
 }
 
 fn average_with_depth(bench: &mut Bench, case: Case, tally: &mut Tally, resolve: Resolve) -> Fact {
-    let job = Job { resolve: Some(resolve), ..Job::new(case.samples, [Draw::paint(&scenes::crossing())]).with_depth() };
+    let job = Job { resolve: Some(resolve), ..Job::new(case.samples, [Draw::paint(&scenes::stacked())]).with_depth() };
     tally.about("resolved colour");
     expect_averages(bench, tally, job)?;
     Ok(None)
@@ -215,7 +215,7 @@ fn integer(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
 }
 
 fn depth_stencil(bench: &mut Bench, case: Case, tally: &mut Tally, format: Format, mode: DepthResolve) -> Fact {
-    let (triangles, positions) = (scenes::crossing(), Positions::standard(case.samples));
+    let (triangles, positions) = (scenes::stacked(), Positions::standard(case.samples));
     let is_stencil = format == Format::S8;
     let draw = if is_stencil { Draw::count_in_stencil(&triangles) } else { Draw::paint(&triangles) };
     let resolve = Some(Resolve::DepthStencil(mode));
