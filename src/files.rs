@@ -96,8 +96,8 @@ pub fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, Strin
     if read.map_err(|error| error.kind().to_string())? as u64 > MOST_MIB << 20 {
         return Err(format!("it is larger than {MOST_MIB} MiB"));
     }
-    let text = str::from_utf8(&bytes).map_err(|_| "it is not UTF-8 text")?;
-    let text = text.trim_start_matches('\u{feff}');
+    // This follows a byte order mark: Windows PowerShell's `>` writes UTF-16.
+    let text = &encoding_rs::UTF_8.decode(&bytes).0;
     if let Ok(Versioned { version }) = serde_json::from_str(text)
         && version != FORMAT_VERSION
     {

@@ -96,6 +96,12 @@ pub(super) fn with_color(caps: &Caps, case: Case) -> Offer {
     attaches(caps, COLOR, case.color_samples)
 }
 
+/// The count exists with the usual colour attachment, or with none.
+pub(super) fn rasterizes(caps: &Caps, case: Case) -> Offer {
+    let bare = caps.has(Feature::Attachmentless) && caps.framebuffer.no_attachments.has(case.samples);
+    require(bare || with_color(caps, case).is_ok(), format_args!("{}× rasterization", case.samples))
+}
+
 /// The usual colour and depth attachments exist.
 pub(super) fn with_depth(caps: &Caps, case: Case) -> Offer {
     with_color(caps, case).and(attaches(caps, Format::D32, case.samples))

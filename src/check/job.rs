@@ -4,7 +4,7 @@ use ash::vk;
 
 use super::model::{Positions, Triangle};
 use super::scenes::SIDE;
-use crate::caps::Format;
+use crate::caps::{Caps, Format};
 use crate::gpu::Blend;
 use crate::mode::{Combiner, DepthResolve, Modulate, Rate};
 
@@ -194,6 +194,11 @@ impl Job {
             tiles: None,
             fragment_mask: false,
         }
+    }
+
+    /// For a draw whose log is all that is read: with no attachment at counts that only rasterization has.
+    pub fn logged(caps: &Caps, samples: u32, draw: Draw) -> Self {
+        Self { color: caps.counts(COLOR).has(samples).then_some(COLOR), ..Self::new(samples, [draw]) }
     }
 
     /// With a depth attachment too.

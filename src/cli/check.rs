@@ -151,13 +151,13 @@ fn text(device: &Identity, entries: &[Entry]) -> String {
     parts.join("\n\n")
 }
 
-/// A family's cases by status. If none ran, the reason stands for them all.
+/// A family's cases by status. If none ran, the reason at 4×, which every device has, stands for them all.
 fn family_row(family: &[Entry]) -> [String; 2] {
     let name = family[0].family_and_case().0.to_owned();
     let skip = colored(Status::Skip, AnsiColor::Yellow);
-    let reason = &family[0].outcome.detail;
-    if family.iter().all(|entry| entry.outcome.status == Status::Skip && entry.outcome.detail == *reason) {
-        return [name, format!("{skip}: {reason}")];
+    if family.iter().all(|entry| entry.outcome.status == Status::Skip) {
+        let telling = family.iter().find(|entry| entry.family_and_case().1.starts_with("4x")).unwrap_or(&family[0]);
+        return [name, format!("{skip}: {}", telling.outcome.detail)];
     }
     let labels = [(Status::Fail, colored("FAIL", AnsiColor::Red)), (Status::Pass, colored("pass", AnsiColor::Green))];
     let groups = labels.into_iter().chain([(Status::Skip, skip)]).filter_map(|(status, label)| {

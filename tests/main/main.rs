@@ -1,5 +1,7 @@
 //! The integration tests, in one binary so that they link once.
 
+mod capture;
+mod check;
 mod cli;
 mod common;
 mod coverage;

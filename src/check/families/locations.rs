@@ -1,5 +1,7 @@
 //! Where the samples are, and that abutting triangles share them out.
 
+use std::collections::{BTreeSet, HashMap};
+
 use ash::vk;
 
 use super::prelude::*;
@@ -54,16 +56,12 @@ pub const FAMILIES: &[Family] = &[
         section: "primsrast-polygons-basic",
         cases: Cases::EVERY_COUNT,
         standard_locations: false,
+        offered: rasterizes,
         fault: Fault::Cracked,
         run: watertight,
         ..Family::USUAL
     },
 ];
-
-fn rasterizes(caps: &Caps, case: Case) -> Offer {
-    let bare = caps.has(Feature::Attachmentless) && caps.framebuffer.no_attachments.has(case.samples);
-    require(bare || with_color(caps, case).is_ok(), format_args!("{}× rasterization", case.samples))
-}
 
 /// The device takes custom locations at this count.
 pub fn movable(caps: &Caps, case: Case) -> Offer {
@@ -79,26 +77,43 @@ pub fn scattered(caps: &Caps, case: Case, seed: i32) -> Positions {
     Positions::scattered(case.samples, caps.locations.grids[&case.samples], seed)
 }
 
+/// Draws triangles, and returns a number for each sample: the stored red, or at a count that has no attachments,
+/// what `from_log` makes of the indices of the triangles whose input mask holds the sample.
+fn per_sample(
+    bench: &mut Bench,
+    samples: u32,
+    draw: Draw,
+    from_log: fn(BTreeSet<u32>) -> f32,
+) -> Result<impl Fn(UVec2, u32) -> f32 + use<>> {
+    let mut job = Job::logged(&bench.caps, samples, draw);
+    let stored = job.color.is_some();
+    if !stored {
+        job.draws[0].probe = Probe::InputMask;
+    }
+    let observed = bench.run(job)?;
+    let mut by_pixel = HashMap::<_, Vec<_>>::new();
+    observed.log.into_iter().for_each(|seen| by_pixel.entry(seen.pixel).or_default().push(seen));
+    Ok(move |pixel: UVec2, sample: u32| {
+        let covering = by_pixel.get(&pixel).into_iter().flatten().filter(|seen| seen.mask >> sample & 1 == 1);
+        if stored {
+            observed.color.at(pixel, sample)[0]
+        } else {
+            from_log(covering.map(|seen| seen.triangle).collect())
+        }
+    })
+}
+
 /// Finds each sample by the last blade of a ruler that covers it, and compares that with where it should be.
 fn measure(bench: &mut Bench, tally: &mut Tally, expected: &Positions, state: &Draw) -> Result<()> {
     let samples = expected.samples();
-    let stored = with_color(&bench.caps, Case { samples, color_samples: samples }).is_ok();
-    let mut along = |axis: usize| -> Result<Vec<f32>> {
-        let probe = if stored { Probe::Paint } else { Probe::InputMask };
-        let job = Job::new(samples, [Draw { triangles: scenes::ruler(axis), probe, ..state.clone() }]);
-        let observed = bench.run(Job { color: job.color.filter(|_| stored), ..job })?;
-        let last_blade = |(pixel, sample): (UVec2, u32)| {
-            if stored {
-                return observed.color.at(pixel, sample)[0];
-            }
-            let covering = observed.log.iter().filter(|seen| seen.pixel == pixel && seen.mask >> sample & 1 == 1);
-            covering.map(|seen| seen.triangle).max().map_or(f32::NAN, |blade| blade as f32)
-        };
-        Ok(model::samples(RULED, samples).map(last_blade).collect())
+    let mut along = |axis: usize| {
+        let draw = Draw { triangles: scenes::ruler(axis), ..state.clone() };
+        per_sample(bench, samples, draw, |blades| blades.last().map_or(f32::NAN, |&last| last as f32))
     };
-    let (xs, ys) = (along(0)?, along(1)?);
-    for (index, (pixel, sample)) in model::samples(RULED, samples).enumerate() {
-        let actual = glam::vec2(xs[index], ys[index]) - ((pixel - RULED.start).as_ivec2() * PIXEL).as_vec2();
+    let (x, y) = (along(0)?, along(1)?);
+    for (pixel, sample) in model::samples(RULED, samples) {
+        let actual =
+            glam::vec2(x(pixel, sample), y(pixel, sample)) - ((pixel - RULED.start).as_ivec2() * PIXEL).as_vec2();
         let offset = expected.point(pixel, sample) - pixel.as_ivec2() * PIXEL;
         tally.near(Place::Sample(pixel, sample), offset.as_vec2().into(), actual.into(), 0.0);
     }
@@ -149,11 +164,12 @@ fn changing(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
 
 fn watertight(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     let mesh = scenes::mesh(&Positions::standard(case.samples));
-    let observed = bench.run(Job::new(case.samples, [Draw { blend: Blend::Add, ..Draw::paint(&mesh) }]))?;
+    let draw = Draw { blend: Blend::Add, ..Draw::paint(&mesh) };
+    let times = per_sample(bench, case.samples, draw, |triangles| triangles.len() as f32)?;
     tally.about("times covered");
     // The mesh's outer edges are shared with nothing.
     for (pixel, sample) in model::samples(1..SIDE - 1, case.samples) {
-        tally.near(Place::Sample(pixel, sample), [1.0], [observed.color.at(pixel, sample)[0]], 0.0);
+        tally.near(Place::Sample(pixel, sample), [1.0], [times(pixel, sample)], 0.0);
     }
     Ok(None)
 }

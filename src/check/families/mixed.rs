@@ -69,6 +69,7 @@ pub const FAMILIES: &[Family] = &[
         section: "fragops-coverage-to-color",
         cases: Cases::Mixed(&[1]),
         needs: &[Feature::CoverageModulation, Feature::CoverageToColor],
+        offered: |caps, case| combination(caps, case, Reduce::Merge).and(attaches(caps, coverage_to_color::FORMAT, 1)),
         fault: Fault::NoCoverageToColor,
         run: to_color,
         ..MERGED

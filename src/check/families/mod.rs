@@ -30,7 +30,9 @@ mod prelude {
 
     pub(super) use crate::caps::{Caps, Format};
     pub(super) use crate::check::bench::{Bench, Observed};
-    pub(super) use crate::check::catalogue::{Case, Cases, Family, Offer, attaches, require, with_color, with_depth};
+    pub(super) use crate::check::catalogue::{
+        Case, Cases, Family, Offer, attaches, rasterizes, require, with_color, with_depth,
+    };
     pub(super) use crate::check::fault::Fault;
     pub(super) use crate::check::job::{Draw, Job, Probe};
     pub(super) use crate::check::model::{self, BACKGROUND, PIXEL, Positions, Triangle};

@@ -70,7 +70,7 @@ pub const FAMILIES: &[Family] = &[
     by_combiner!("rate-mul", "the MUL combiner multiplies widths and heights", Mul),
     Family {
         name: "rate-sample-shading",
-        rule: "sample shading sets the rate to 1×1",
+        rule: "under sample shading no fragment is larger than a pixel, whatever the rate",
         cases: Cases::MULTISAMPLED,
         needs: &[Feature::ShadingRate, Feature::SampleShading],
         fault: Fault::NoSampleShading,
@@ -88,9 +88,10 @@ pub const FAMILIES: &[Family] = &[
     },
     Family {
         name: "rate-image",
-        rule: "fragments have the palette's rate for their tile, unless it holds too many samples",
+        rule: "fragments have the palette's rate for their tile, unless that reaches shadingRateMaxCoarseSamples",
         section: "primsrast-shading-rate-image",
-        cases: Cases::Counts(&[1, 2, 4, 8]),
+        // From 8× on, every coarse rate can reach the limit, and nothing is promised.
+        cases: Cases::Counts(&[1, 2, 4]),
         needs: &[Feature::RateImage],
         offered: with_color,
         run: palette,
@@ -146,9 +147,15 @@ fn wide_job(case: Case, primitive_rate: Rate, rate: Option<(Rate, [Combiner; 2])
 }
 
 /// Runs a job of the wide triangle. Each covered sample must come from the fragment around it, of an allowed size.
-fn expect_rates(bench: &mut Bench, tally: &mut Tally, job: Job, allowed: impl Fn(UVec2) -> Vec<Rate>) -> Result<()> {
-    let (positions, triangle, per_sample) =
-        (Positions::standard(job.samples), scenes::wide(), job.draws[0].min_shading.is_some());
+/// Returns the sizes seen.
+fn expect_rates(
+    bench: &mut Bench,
+    tally: &mut Tally,
+    job: Job,
+    allowed: impl Fn(UVec2) -> Vec<Rate>,
+) -> Result<Vec<String>> {
+    let (positions, triangle) = (Positions::standard(job.samples), scenes::wide());
+    let mut sizes = BTreeSet::new();
     let observed = bench.run(job)?;
     for pixel in model::pixels(0..WIDE_SIDE) {
         let (allowed, coverage) = (allowed(pixel), positions.coverage(&triangle, pixel));
@@ -159,20 +166,20 @@ fn expect_rates(bench: &mut Bench, tally: &mut Tally, job: Job, allowed: impl Fn
                 continue;
             }
             let [x, y, width, height] = stored;
+            sizes.insert((width as u32, height as u32));
             let centre = |rate: &Rate| {
                 let size = UVec2::new(rate.0, rate.1);
                 (pixel / size * size).as_vec2() + size.as_vec2() / 2.0
             };
-            let matches = |rate: &Rate| {
-                [width, height] == [rate.0 as f32, rate.1 as f32] && (per_sample || centre(rate) == glam::vec2(x, y))
-            };
+            let matches =
+                |rate: &Rate| [width, height] == [rate.0 as f32, rate.1 as f32] && centre(rate) == glam::vec2(x, y);
             tally.expect(place, allowed.iter().any(matches), || {
                 let options = Vec::from_iter(allowed.iter().map(|rate| format!("{rate} centred on {}", centre(rate))));
                 (options.join(" or "), format!("{width}x{height} centred on [{x}, {y}]"))
             });
         }
     }
-    Ok(())
+    Ok(sizes.into_iter().map(|(width, height)| Rate(width, height).to_string()).collect())
 }
 
 /// The rate of the tile that a pixel is in.
@@ -241,9 +248,23 @@ fn combining(bench: &mut Bench, case: Case, tally: &mut Tally, combiner: Combine
 fn cancelled(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     let mut job = wide_job(case, Rate::FULL, Some((Rate(2, 2), [Keep; 2])));
     job.draws[0].min_shading = Some(1.0);
-    tally.about("fragment");
-    expect_rates(bench, tally, job, |_| vec![Rate::FULL])?;
-    Ok(None)
+    let (positions, triangle, observed) = (Positions::standard(case.samples), scenes::wide(), bench.run(job)?);
+    let covered = |&(pixel, sample): &(UVec2, u32)| triangle.covers(positions.point(pixel, sample));
+    let mut reported = BTreeSet::new();
+    // With NVIDIA's enums, the codes for several invocations per pixel mean 1×1 too.
+    let enums = bench.enabled.contains(&Feature::RateEnums);
+    let is_full_rate =
+        |code: u32| code == 0 || enums && (supersampling_code(2)..=supersampling_code(16)).contains(&code);
+    for (pixel, sample) in model::samples(0..WIDE_SIDE, case.samples).filter(covered) {
+        let [x, y, width, height] = observed.color.at(pixel, sample);
+        let (place, code) = (Place::Sample(pixel, sample), Rate((width as u32).max(1), (height as u32).max(1)).code());
+        tally.about("the pixel whose invocation shaded it");
+        tally.near(place, pixel.as_vec2().into(), [x.floor(), y.floor()], 0.0);
+        tally.about("gl_ShadingRateEXT");
+        tally.expect(place, is_full_rate(code), || ("a code for 1x1".into(), code.to_string()));
+        reported.insert(code.to_string());
+    }
+    Ok(Some(format!("gl_ShadingRateEXT reads {}", Vec::from_iter(reported).join(" "))))
 }
 
 fn supersampling(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
@@ -266,13 +287,15 @@ fn palette(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     let asked = tiled(&bench.caps, &tiles, &Rate::ALL)?;
     let mut job = Job { tiles: Some(tiles), ..wide_job(case, Rate::FULL, None) };
     job.draws[0].probe = Probe::ImageRate;
-    let area = |rate: &Rate| rate.0 * rate.1;
+    let samples = |rate: &Rate| rate.0 * rate.1 * case.samples;
+    let limit = properties.shading_rate_max_coarse_samples;
     tally.about("fragment");
-    expect_rates(bench, tally, job, |pixel| match asked(pixel) {
-        rate if area(&rate) * case.samples <= properties.shading_rate_max_coarse_samples => vec![rate],
-        rate => Rate::ALL.into_iter().filter(|smaller| area(smaller) <= area(&rate)).collect(),
+    // The specification lets a driver shrink fragments to keep within the limit, and does not say by how much.
+    let sizes = expect_rates(bench, tally, job, |pixel| match asked(pixel) {
+        rate if samples(&rate) < limit => vec![rate],
+        rate => Rate::ALL.into_iter().filter(|smaller| samples(smaller) <= samples(&rate).min(limit)).collect(),
     })?;
-    Ok(None)
+    Ok(Some(format!("with every rate in the palette, fragments are {}", sizes.join(" "))))
 }
 
 fn density(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {

@@ -206,10 +206,15 @@ fn integer(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     let (triangles, positions) = (scenes::shapes(), Positions::standard(case.samples));
     let draws = vec![Draw::new(&triangles, Probe::Integer)];
     let observed = bench.run(Job { draws, ..job(case, Format::R16Uint, Resolve::InPass) })?;
-    tally.about("resolved triangle number");
+    let number =
+        |pixel: UVec2, sample: u32| positions.visible(&triangles, pixel, sample).map_or(0, |index| index + 1) as f32;
+    let is_taken =
+        |&sample: &u32| model::pixels(0..SIDE).all(|pixel| number(pixel, sample) == observed.color.at(pixel, 0)[0]);
+    let taken =
+        (0..case.samples).find(is_taken).map_or("no one sample".to_owned(), |sample| format!("sample {sample}"));
+    tally.about(format_args!("resolved triangle number, which follows {taken}"));
     for pixel in model::pixels(0..SIDE) {
-        let expected = positions.visible(&triangles, pixel, 0).map_or(0, |index| index + 1);
-        tally.near(Place::Pixel(pixel), [expected as f32], [observed.color.at(pixel, 0)[0]], 0.0);
+        tally.near(Place::Pixel(pixel), [number(pixel, 0)], [observed.color.at(pixel, 0)[0]], 0.0);
     }
     Ok(None)
 }

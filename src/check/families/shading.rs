@@ -11,6 +11,7 @@ const TOLERANCE: f32 = 0.25 / PIXEL as f32;
 const INTERPOLATION: Family = Family {
     section: "shaders-interpolation-decorations",
     needs: &[Feature::SampleShading],
+    offered: rasterizes,
     fault: Fault::AtCentre,
     ..Family::USUAL
 };
@@ -53,7 +54,7 @@ pub const FAMILIES: &[Family] = &[
         name: "locations-input",
         rule: "a sample input is evaluated at the sample's custom location",
         needs: &[Feature::SampleShading, Feature::SampleLocations],
-        offered: |caps, case| locations::movable(caps, case).and(with_color(caps, case)),
+        offered: |caps, case| locations::movable(caps, case).and(rasterizes(caps, case)),
         standard_locations: false,
         run: |bench, case, tally| {
             let custom = locations::scattered(&bench.caps, case, 35);
@@ -80,6 +81,7 @@ pub const FAMILIES: &[Family] = &[
         rule: "a covered pixel gets at least minSampleShading × samples invocations, which share out its samples",
         section: "primsrast-sampleshading",
         needs: &[Feature::SampleShading],
+        offered: rasterizes,
         fault: Fault::NoSampleShading,
         run: minimum,
         ..Family::USUAL
@@ -87,13 +89,14 @@ pub const FAMILIES: &[Family] = &[
 ];
 
 fn with_functions(caps: &Caps, case: Case) -> Offer {
-    require(caps.limits.interpolation_functions, "shaderSampleRateInterpolationFunctions").and(with_color(caps, case))
+    require(caps.limits.interpolation_functions, "shaderSampleRateInterpolationFunctions").and(rasterizes(caps, case))
 }
 
 /// Runs a draw of one triangle at a time, since a driver may skip the shader of a fragment that a later one hides.
 fn each_alone(bench: &mut Bench, case: Case, state: &Draw) -> Result<Vec<(Triangle, Observed)>> {
     let alone = |&triangle: &Triangle| {
-        Ok((triangle, bench.run(Job::new(case.samples, [Draw { triangles: vec![triangle], ..state.clone() }]))?))
+        let draw = Draw { triangles: vec![triangle], ..state.clone() };
+        Ok((triangle, bench.run(Job::logged(&bench.caps, case.samples, draw))?))
     };
     state.triangles.iter().map(alone).collect()
 }
@@ -181,7 +184,7 @@ fn minimum(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     for quarters in 1..=4 {
         let fraction = quarters as f32 / 4.0;
         let draw = Draw { min_shading: Some(fraction), ..Draw::new(&[triangle], Probe::InputMask) };
-        let observed = bench.run(Job::new(case.samples, [draw]))?;
+        let observed = bench.run(Job::logged(&bench.caps, case.samples, draw))?;
         tally.about(format_args!("invocations at {fraction}"));
         let least = (quarters * case.samples).div_ceil(4);
         counts.push(expect_invocations(tally, &observed, &triangle, case.samples, least).to_string());
