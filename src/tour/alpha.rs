@@ -48,7 +48,7 @@ pub const FOLIAGE: Lesson = Lesson {
         Control::Choice { label: "Mips", edits: &[("Plain", "-coverage-mips"), ("Keep coverage", "coverage-mips")] },
         Control::Choice { label: "Alpha written", edits: &[("As shaded", "-alpha-to-one"), ("One", "alpha-to-one")] },
         PATTERNS,
-        Control::Views(&["picture", "masks", "invocations"]),
+        Control::Views(&["picture", "masks", "invocations", "alpha"]),
     ],
     content: bushes::build,
     ..PLAIN

@@ -100,3 +100,16 @@ fn the_courtyard_is_a_realistic_load() {
         scene.materials.iter().any(|material| material.alpha == Alpha::Blend && material.shading != Shading::Unlit)
     );
 }
+
+#[test]
+fn the_animated_square_shows_one_rising_alpha_at_a_time() {
+    let scene = (find("alpha-patterns").unwrap().content)(&[0.0, 256.0]);
+    let book = scene.instances.len() - 1;
+    for step in [0.0, 51.0, 255.0] {
+        let pose = scene.pose(step + 0.5);
+        let to_clip = pose.camera.view_to_clip(1.0) * pose.camera.transform.inverse() * pose.transforms[book];
+        let vertices = scene.meshes[scene.instances[book].mesh].vertices.iter();
+        let seen = vertices.filter(|vertex| (0.0..=1.0).contains(&to_clip.project_point3(vertex.position.into()).z));
+        assert_eq!(seen.map(|vertex| vertex.color[3]).collect::<Vec<_>>(), [step / 255.0; 8]);
+    }
+}
