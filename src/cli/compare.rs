@@ -1,6 +1,7 @@
 //! `compare`: quality against cost, for a list of modes on one scene or model.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 use clap::{Args, value_parser};
@@ -8,13 +9,15 @@ use glam::UVec2;
 
 use super::target::{Target, parse_mode, parse_size, parse_time};
 use super::{Context, Options, note, print, text, validation_verdict};
+use crate::caps::Gpu;
 use crate::files::Output;
-use crate::measure::metrics::{Clip, Quality, Score};
+use crate::measure::metrics::{Clip, Score};
 use crate::measure::report::{ReferenceFacts, Report, Standings};
 use crate::measure::{Clips, Comparison, Progress, Reference, default_modes};
 use crate::mode::Mode;
 use crate::plan::{Plan, Request, Traits, plan};
 use crate::refuse;
+use crate::scene::{Scene, gltf};
 
 const MOST_MODES: usize = 256;
 const MOST_SAMPLES: u32 = 4096;
@@ -44,25 +47,34 @@ pub(super) struct Arguments {
     /// Score one still picture at this time, and not in motion
     #[arg(long, value_name = "SECONDS", value_parser = parse_time, allow_negative_numbers = true, conflicts_with = "moments")]
     time: Option<f32>,
-    /// The least number of times that each moment is timed [default: 5, or 3 on a CPU]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1000))]
-    rounds: Option<u32>,
     #[command(flatten)]
-    reference: ReferenceArguments,
+    method: Method,
     /// Also score the reference against one with four times the samples
     #[arg(long)]
     noise_floor: bool,
 }
 
-/// How the reference is made.
+/// How thoroughly things are measured.
 #[derive(Args)]
-pub(super) struct ReferenceArguments {
+pub(super) struct Method {
+    /// The least number of times that each frame is timed [default: 5, or 3 on a CPU]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1000))]
+    pub rounds: Option<u32>,
     /// The reference's samples per pixel
     #[arg(long = "reference-samples", value_name = "N", default_value_t = Reference::SAMPLES, value_parser = value_parser!(u32).range(2..=MOST_SAMPLES as i64))]
-    pub samples: u32,
+    samples: u32,
     /// Accept a reference that another build cached, when you know that your change leaves it alone
     #[arg(long)]
-    pub keep_reference: bool,
+    keep_reference: bool,
+}
+
+impl Method {
+    /// The reference, with `factor` times the samples that were asked for.
+    pub fn reference(&self, gpu: &Gpu, scene: &Arc<Scene>, request: &Request, factor: u32) -> Result<Reference> {
+        let mut reference = Reference::new(gpu, scene, request, factor * self.samples)?;
+        reference.any_build = self.keep_reference;
+        Ok(reference)
+    }
 }
 
 fn parse_budget(text: &str) -> Result<f64, String> {
@@ -73,19 +85,19 @@ fn parse_budget(text: &str) -> Result<f64, String> {
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     arguments.check()?;
     let open = |path: &Option<PathBuf>| path.as_deref().map(Output::new).transpose();
-    let (csv, _html) = (open(&arguments.csv)?, open(&arguments.html)?);
+    let (csv, html) = (open(&arguments.csv)?, open(&arguments.html)?);
     let target = Target::load(&arguments.target)?;
     let context = Context::new(options)?;
     let plans = arguments.plans(&target, &context, options)?;
-    let (report, _picture) = measure(arguments, &target, &context, &plans, &text::stages())?;
+    let (report, [reference, _]) = measure(arguments, &target, &context, &plans, &text::stages())?;
     validation_verdict()?;
 
     let device = &context.gpu.caps.device;
-    // The files come first, so that a reader who closes the pipe does not lose them; but nor does a full disk lose
-    // the table.
+    // All three are tried, so that a full disk or a closed pipe loses only its own.
     let saved_csv = csv.map_or(Ok(()), |file| file.write(&report.csv(device)?));
+    let saved_page = html.map_or(Ok(()), |file| file.write(report.page(device, &reference)?.as_bytes()));
     let printed = if options.json { context.print_json(&report) } else { print(report.table()) };
-    saved_csv.and(printed)
+    saved_csv.and(saved_page).and(printed)
 }
 
 impl Arguments {
@@ -93,14 +105,14 @@ impl Arguments {
         if self.modes.len() > MOST_MODES {
             refuse!("{} modes are too many; compare at most {MOST_MODES} at once", self.modes.len());
         }
-        if self.noise_floor && 4 * self.reference.samples > MOST_SAMPLES {
+        if self.noise_floor && 4 * self.method.samples > MOST_SAMPLES {
             refuse!(
                 "--noise-floor needs four times the samples; use --reference-samples {} or fewer",
                 MOST_SAMPLES / 4
             );
         }
         let resolved = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let model = Some(&self.target).filter(|target| crate::scene::gltf::is_model(target));
+        let model = Some(&self.target).filter(|target| gltf::is_model(target));
         let files =
             Vec::from_iter([model, self.csv.as_ref(), self.html.as_ref()].into_iter().flatten().flat_map(resolved));
         if let Some((_, file)) = files.iter().enumerate().find(|&(index, file)| files[..index].contains(file)) {
@@ -139,23 +151,22 @@ fn measure(
 ) -> Result<(Report, Clip)> {
     let (gpu, scene) = (&context.gpu, &target.scene);
     let clips = arguments.time.map_or_else(|| Clips::moving(scene, arguments.moments), Clips::still);
-    let reference = |samples: u32, clips: &Clips| -> Result<(Vec<Clip>, ReferenceFacts)> {
-        let mut reference = Reference::new(gpu, scene, &plans[0].request, samples)?;
-        reference.any_build = arguments.reference.keep_reference;
+    let reference = |factor: u32, clips: &Clips| -> Result<(Vec<Clip>, ReferenceFacts)> {
+        let mut reference = arguments.method.reference(gpu, scene, &plans[0].request, factor)?;
         let pictures = reference.clips(clips, progress)?;
         let (mode, cached) = (reference.mode().clone(), reference.was_cached());
-        Ok((pictures, ReferenceFacts { mode, samples, cached, noise_floor: None }))
+        Ok((pictures, ReferenceFacts { samples: mode.base.samples(), mode, cached, noise_floor: None }))
     };
-    let (mut pictures, mut facts) = reference(arguments.reference.samples, &clips)?;
+    let (mut pictures, mut facts) = reference(1, &clips)?;
     if arguments.noise_floor {
-        facts.noise_floor = Some(quality(&reference(4 * facts.samples, &clips.first())?.0[0], &pictures[0])?);
+        facts.noise_floor = Some(Score::of(&reference(4, &clips.first())?.0[0], &pictures[0])?);
     }
-    let (rounds, exhibits) = (arguments.rounds, arguments.html.is_some());
+    let (rounds, exhibits) = (arguments.method.rounds, arguments.html.is_some());
     let rows = Comparison { gpu, scene, clips: &clips, reference: &pictures, rounds, exhibits, progress }.run(plans)?;
 
     let caveats = [
         (facts.samples < Reference::SAMPLES, "the reference has few samples, so its own noise is in every error"),
-        (arguments.reference.keep_reference, "the reference may come from another build"),
+        (arguments.method.keep_reference, "the reference may come from another build"),
         (rows.iter().any(|row| !row.timing.timestamps), "the device has no timestamps, so times are the CPU's clock"),
     ];
     let caveats = Vec::from_iter(caveats.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned()));
@@ -170,12 +181,6 @@ fn measure(
         notes: [scene.notes.clone(), caveats].concat(),
     };
     Ok((report, pictures.swap_remove(0)))
-}
-
-fn quality(reference: &Clip, test: &Clip) -> Result<Quality> {
-    let mut score = Score::default();
-    score.add(reference, test)?;
-    Ok(score.quality())
 }
 
 /// This run's command, quoted so that a POSIX shell reads it back as it was.

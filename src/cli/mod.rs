@@ -1,5 +1,6 @@
 //! The command line: the options that every command takes, and one file per command.
 
+mod bench;
 mod capture;
 mod check;
 mod compare;
@@ -72,6 +73,8 @@ enum Command {
     Capture(capture::Arguments),
     /// Measure modes' quality against their cost
     Compare(Box<compare::Arguments>),
+    /// Time every scene and mode, start-up and loading
+    Bench(Box<bench::Arguments>),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -134,6 +137,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Check(arguments)) => check::run(options, &arguments),
         Some(Command::Capture(arguments)) => capture::run(options, &arguments),
         Some(Command::Compare(arguments)) => compare::run(&arguments, options),
+        Some(Command::Bench(arguments)) => bench::run(&arguments, options),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "samplescope", &mut script);

@@ -13,7 +13,7 @@ use crate::features::Route;
 use crate::gpu::Commands;
 use crate::mode::{AlphaMode, Mode, PatternName, View};
 use crate::plan::{self, Plan, Request, Traits};
-use crate::render::{Content, Renderer};
+use crate::render::Renderer;
 use crate::scene::{Scene, gltf};
 use crate::tour::{self, LESSONS, Lesson};
 
@@ -109,7 +109,6 @@ impl Context {
                 note(format_args!("{} is {}: {}", decision.name, decision.route, decision.reason));
             }
         }
-        let device = self.gpu.open(&plan.needs, &[])?;
-        Ok((Renderer::new(&Content::new(&device, scene.clone())?, plan)?, Commands::new(&device)?))
+        Renderer::open(&self.gpu, scene, plan)
     }
 }

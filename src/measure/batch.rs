@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::caps::Gpu;
+use crate::caps::{Caps, Gpu};
 use crate::features::Feature;
 use crate::plan::Plan;
 use crate::render::Content;
@@ -15,14 +15,30 @@ use crate::scene::Scene;
 #[derive(Debug, Default)]
 pub struct Batch {
     /// Their places in the list that was split.
-    pub members: Vec<usize>,
+    members: Vec<usize>,
     needs: BTreeSet<Feature>,
     bytes: u64,
 }
 
 impl Batch {
+    /// Measures plans a batch at a time, and returns a result for each in the plans' own order.
+    pub fn each<T>(
+        plans: &[Plan],
+        caps: &Caps,
+        mut measure: impl FnMut(Self, &[&Plan]) -> Result<Vec<T>>,
+    ) -> Result<Vec<T>> {
+        let mut results = Vec::new();
+        for mut batch in Self::split(plans, caps.limits.memory_bytes) {
+            let places = std::mem::take(&mut batch.members);
+            let members = Vec::from_iter(places.iter().map(|&place| &plans[place]));
+            results.extend(places.into_iter().zip(measure(batch, &members)?));
+        }
+        results.sort_by_key(|(place, _)| *place);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
     /// Puts each plan in the first batch that can take it. One that is too large to share gets its own.
-    pub fn split(plans: &[Plan], device_bytes: u64) -> Vec<Self> {
+    fn split(plans: &[Plan], device_bytes: u64) -> Vec<Self> {
         // The rest is for the content, a renderer that counts invocations, and other programs.
         let room = (device_bytes / 3).min(4 << 30);
         let mut batches: Vec<Self> = Vec::new();

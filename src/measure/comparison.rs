@@ -72,14 +72,25 @@ pub struct Exhibit {
 /// The modes that someone might ship, less those that the device would have to emulate or has no memory for.
 /// `request` gives the size and the kind of content.
 pub fn default_modes(request: &Request, caps: &Caps) -> Result<Vec<Mode>> {
-    let tuned = |base: &str| request.content.tone_mapped.then(|| format!("{base}+toksvig+resolve=tone"));
-    let plain = |names: &'static [&str]| names.iter().map(|&name| name.to_owned());
-    let names = plain(&["none", "fxaa", "smaa", "taa", "checkerboard", "msaa2", "msaa4"])
-        .chain(tuned("msaa4"))
-        .chain(plain(&["msaa4+rate=2x2", "msaa8", "adaptive", "ssaa4"]))
-        .chain(tuned("ssaa4"))
-        .chain(plain(&["ssaa8"]));
-    let mut modes = names.map(|name| name.parse()).collect::<Result<Vec<Mode>, _>>()?;
+    let (hdr, gpu) = (request.content.tone_mapped, caps.device.kind != DeviceKind::Cpu);
+    let candidates = [
+        ("none", true),
+        ("fxaa", true),
+        ("smaa", true),
+        ("taa", true),
+        ("checkerboard", true),
+        ("msaa2", true),
+        ("msaa4", true),
+        ("msaa4+toksvig+resolve=tone", hdr),
+        ("msaa4+rate=2x2", gpu),
+        ("msaa8", gpu),
+        ("adaptive", true),
+        ("ssaa4", true),
+        ("ssaa4+toksvig+resolve=tone", hdr),
+        ("ssaa8", gpu),
+    ];
+    let suited = candidates.into_iter().filter(|(_, suits)| *suits);
+    let mut modes = suited.map(|(name, _)| name.parse()).collect::<Result<Vec<Mode>, _>>()?;
     modes.retain(|mode| {
         let planned = plan(Request { mode: mode.clone(), ..request.clone() }, caps);
         // If even `none` cannot be drawn, planning it again will say why.
@@ -89,27 +100,17 @@ pub fn default_modes(request: &Request, caps: &Caps) -> Result<Vec<Mode>> {
     Ok(modes)
 }
 
-/// The least number of timing rounds: as asked, or fewer where a frame is slow because a CPU draws it.
-pub(super) fn least_rounds(asked: Option<u32>, caps: &Caps) -> usize {
-    asked.unwrap_or(if caps.device.kind == DeviceKind::Cpu { 3 } else { 5 }) as usize
-}
-
 impl Comparison<'_> {
     /// Measures each plan, and returns the results in the same order.
     pub fn run(&self, plans: &[Plan]) -> Result<Vec<Row>> {
-        let mut rows = Vec::new();
-        for mut batch in Batch::split(plans, self.gpu.caps.limits.memory_bytes) {
-            let members = Vec::from_iter(batch.members.iter().map(|&index| &plans[index]));
+        Batch::each(plans, &self.gpu.caps, |mut batch, plans| {
             let counting = |picture: &&Plan| {
                 let request = Request { view: View::Invocations, ..picture.request.clone() };
                 plan(request, &self.gpu.caps).ok().filter(|counting| batch.enable(&counting.needs))
             };
-            let counters = Vec::from_iter(members.iter().map(counting));
-            let measured = self.measure(&batch.open(self.gpu, self.scene)?, &members, counters)?;
-            rows.extend(batch.members.into_iter().zip(measured));
-        }
-        rows.sort_by_key(|(index, _)| *index);
-        Ok(rows.into_iter().map(|(_, row)| row).collect())
+            let counters = Vec::from_iter(plans.iter().map(counting));
+            self.measure(&batch.open(self.gpu, self.scene)?, plans, counters)
+        })
     }
 
     fn measure(&self, content: &Arc<Content>, plans: &[&Plan], counters: Vec<Option<Plan>>) -> Result<Vec<Row>> {
@@ -122,7 +123,7 @@ impl Comparison<'_> {
 
         let scores = self.score(&mut renderers, &mut commands)?;
         // Only now, with the CPU idle again.
-        let rounds = least_rounds(self.rounds, &self.gpu.caps);
+        let rounds = timing::least_rounds(self.rounds, &self.gpu.caps);
         let timings = timing::time(&mut renderers, &mut commands, self.clips, rounds, self.progress)?;
         drop(renderers);
 

@@ -108,6 +108,13 @@ pub struct Score {
 }
 
 impl Score {
+    /// The error of a single clip.
+    pub fn of(reference: &Clip, test: &Clip) -> Result<Quality> {
+        let mut score = Self::default();
+        score.add(reference, test)?;
+        Ok(score.quality())
+    }
+
     /// Scores one more clip, and returns the FLIP of its first frame.
     pub fn add(&mut self, reference: &Clip, test: &Clip) -> Result<Flip> {
         let (first, second) = rayon::join(|| Flip::new(&reference[0], &test[0]), || Flip::new(&reference[1], &test[1]));

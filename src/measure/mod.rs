@@ -3,6 +3,7 @@
 //! `docs/compare.md` defines what is measured.
 
 mod batch;
+pub mod bench;
 mod clips;
 mod comparison;
 mod fingerprint;
@@ -10,6 +11,8 @@ pub mod metrics;
 mod ranking;
 mod reference;
 pub mod report;
+#[cfg(test)]
+mod tests;
 mod timing;
 
 pub use clips::Clips;

@@ -12,7 +12,7 @@ use crate::files;
 use crate::gpu::Commands;
 use crate::mode::{Base, Mode, Resolve, Switch};
 use crate::plan::{Plan, Request, Traits, plan};
-use crate::render::{Content, Renderer, Shot};
+use crate::render::{Renderer, Shot};
 use crate::scene::Scene;
 
 const CACHE_PREFIX: &str = "reference-";
@@ -94,11 +94,7 @@ impl Reference {
     fn draw(&mut self, shot: Shot) -> Result<RgbaImage> {
         let (renderer, commands) = match &mut self.renderer {
             Some(open) => open,
-            unopened => {
-                let device = self.gpu.open(&self.plan.needs, &[])?;
-                let renderer = Renderer::new(&Content::new(&device, self.scene.clone())?, self.plan.clone())?;
-                unopened.insert((renderer, Commands::new(&device)?))
-            }
+            unopened => unopened.insert(Renderer::open(&self.gpu, &self.scene, self.plan.clone())?),
         };
         let picture = renderer.still(commands, shot)?;
         if let Some(stamp) = self.stamp() {

@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{Clips, Progress};
+use crate::caps::{Caps, DeviceKind};
 use crate::gpu::Commands;
 use crate::render::Renderer;
 
@@ -36,6 +37,13 @@ pub struct Timing {
     pub allocations: u64,
 }
 
+impl Timing {
+    /// The spread as a percentage of the time.
+    pub fn spread_percent(&self) -> f64 {
+        100.0 * self.spread_ms / self.gpu_ms.max(f64::MIN_POSITIVE)
+    }
+}
+
 /// The time of one pass.
 #[derive(Clone, Debug, Serialize)]
 pub struct PassTime {
@@ -52,6 +60,11 @@ struct Round {
     cpu_ms: f64,
     wall_ms: f64,
     allocations: u64,
+}
+
+/// The least number of rounds: as asked, or fewer where frames are slow because a CPU draws them.
+pub fn least_rounds(asked: Option<u32>, caps: &Caps) -> usize {
+    asked.unwrap_or(if caps.device.kind == DeviceKind::Cpu { 3 } else { 5 }) as usize
 }
 
 /// Times renderers that share a device, over at least `least_rounds` rounds.

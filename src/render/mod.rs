@@ -25,10 +25,11 @@ pub use draws::Triangle;
 pub use inspection::{Log, LoggedFragment};
 pub use painter::keys as pipeline_keys;
 
+use crate::caps::Gpu;
 use crate::filters::{self, Filters};
 use crate::gpu::{Commands, Image};
 use crate::plan::{Inspection, Plan, Role};
-use crate::scene::Orbit;
+use crate::scene::{Orbit, Scene};
 use frame::Moment;
 use overlay::Overlay;
 use painter::{Painter, Selection};
@@ -83,6 +84,12 @@ impl Renderer {
             last: None,
             plan,
         })
+    }
+
+    /// A renderer on a new device with just what its plan needs, and commands to record it with.
+    pub fn open(gpu: &Gpu, scene: &Arc<Scene>, plan: Plan) -> Result<(Self, Commands)> {
+        let device = gpu.open(&plan.needs, &[])?;
+        Ok((Self::new(&Content::new(&device, scene.clone())?, plan)?, Commands::new(&device)?))
     }
 
     /// What it runs.

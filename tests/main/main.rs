@@ -4,6 +4,7 @@ mod capture;
 mod check;
 mod cli;
 mod common;
+mod compare;
 mod coverage;
 mod fallbacks;
 mod faults;

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{Ranked, Report};
 use crate::caps::Identity;
+use crate::cli::text::printable;
 use crate::features::Route;
 
 #[derive(Serialize)]
@@ -58,7 +59,7 @@ impl Report {
 
 /// Text that a spreadsheet will not run as a formula, even one that splits cells at semicolons or tabs.
 fn inert(text: &str) -> String {
-    let text = text.replace(char::is_control, "\u{fffd}");
+    let text = printable(text);
     let guard = |part: &str| match part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) {
         true => format!("'{part}"),
         false => part.to_owned(),

@@ -1,6 +1,7 @@
 //! A finished comparison, as a table, JSON, CSV or a page.
 
 mod csv;
+mod page;
 mod table;
 
 use glam::UVec2;

@@ -25,7 +25,7 @@ impl Report {
         ];
         let rows = self.standings.results.iter().map(cells);
         let table = text::table([columns.map(heading)].into_iter().chain(rows));
-        let title = heading(self.target.replace(char::is_control, "\u{fffd}"));
+        let title = heading(text::printable(&self.target));
         let mut lines = vec![
             format!("{title}: {}\n\n{table}\n", self.method()),
             "* No native mode beats it on both time and FLIP. Lower is better, but for PSNR.".to_owned(),
@@ -49,7 +49,7 @@ fn cells(Ranked { row, unbeaten }: &Ranked) -> [String; 11] {
         row.mode.to_string(),
         text::route(row.route),
         format!("{:8.3}", timing.gpu_ms),
-        format!("{:5.1}%", 100.0 * timing.spread_ms / timing.gpu_ms.max(f64::MIN_POSITIVE)),
+        format!("{:5.1}%", timing.spread_percent()),
         format!("{:6.4}", quality.flip),
         format!("{:7.2}", quality.psnr),
         format!("{:7.3}", quality.flicker),
