@@ -40,7 +40,7 @@ fn compact(value: &str) -> String {
             let unnamed = |field: &str| compact(field.split_once(": ").map_or(field, |(_, value)| value));
             format!("{{{}}}", each(body.strip_suffix('}').unwrap_or(body), unnamed))
         }
-        _ if value.starts_with("0x0000") => "NULL".to_owned(),
+        _ if value.strip_prefix("0x").is_some_and(|digits| digits.trim_matches('0').is_empty()) => "NULL".to_owned(),
         _ => value.to_owned(),
     }
 }

@@ -27,14 +27,14 @@ impl Chain {
     /// Keeps an array alive as long as the chain, for a struct of this chain to point to.
     pub fn hold<T: Debug + Copy + 'static>(&mut self, values: Vec<T>) -> *const T {
         let pointer = values.as_ptr();
-        self.arrays.push((format!("{pointer:#?}"), format!("{values:?}")));
+        self.arrays.push((format!("{pointer:#?}"), self.describe(&values)));
         self.owned.push(Rc::new(values));
         pointer
     }
 
     /// Adds a struct, whose pointers must come from [`hold`](Self::hold).
     pub fn push<T: vk::TaggedStructure + Debug + Copy + 'static>(&mut self, mut link: T) {
-        self.descriptions.push(self.describe(&link));
+        self.descriptions.push(format!("Vk{}", self.describe(&link)));
         // SAFETY: a tagged structure begins with `sType` and `pNext`.
         unsafe {
             (*std::ptr::from_mut(&mut link).cast::<vk::BaseOutStructure>()).p_next = self.head().cast_mut().cast()
@@ -55,7 +55,7 @@ impl Chain {
     }
 
     fn describe(&self, link: &impl Debug) -> String {
-        let text = format!("Vk{link:#?}");
+        let text = format!("{link:#?}");
         let boilerplate = |line: &str| ["s_type", "p_next", "_marker"].iter().any(|field| line.starts_with(field));
         let lines = Vec::from_iter(text.lines().map(str::trim).filter(|line| !boilerplate(line)));
         let text = lines.join(" ").replace(", }", " }").replace(", ]", " ]");

@@ -29,8 +29,17 @@ impl Loupe {
         // Mid grey shows against both black and white.
         canvas.grid(Vec2::ONE, [120, 124, 132], 0.75);
         canvas.edges(&self.edges);
-        self.samples.iter().for_each(|sample| canvas.sample(sample, self.disc_radius() * cell as f32));
+        for sample in &self.samples {
+            canvas.sample(sample, self.disc_radius() * cell as f32, if self.stands_out(sample) { 0.9 } else { 0.4 });
+        }
         canvas.picture
+    }
+
+    /// Whether a sample's colour differs visibly from its pixel's. The others are best drawn faintly.
+    pub fn stands_out(&self, sample: &Sample) -> bool {
+        let pixel = sample.point.as_uvec2().saturating_sub(self.origin).min(self.size - 1);
+        let around = self.colors[(pixel.y * self.size.x + pixel.x) as usize];
+        sample.shown.is_some_and(|own| own.iter().zip(around).any(|(own, around)| own.abs_diff(around) > 2))
     }
 }
 
@@ -74,9 +83,9 @@ impl Canvas {
         let [hidden, visible] = [false, true]
             .map(|visible| Vec::from_iter(edges.iter().filter(|edge| edge.visible == visible).map(placed)));
         for [a, b] in hidden {
-            for dash in 0..(a.distance(b) / (2.0 * DASH)).ceil() as u32 {
-                let ends = [0.0, DASH].map(|along| a.move_towards(b, 2.0 * DASH * dash as f32 + along));
-                self.line(ends, 0.6 * width, [190, 175, 110], 0.55);
+            for dash in 0..(a.distance(b) / DASH).ceil() as u32 {
+                let ends = [dash, dash + 1].map(|end| a.move_towards(b, DASH * end as f32));
+                self.line(ends, 0.6 * width, if dash % 2 == 0 { DARK } else { LIGHT }, 0.4);
             }
         }
         visible.iter().for_each(|&ends| self.line(ends, width + 1.5, DARK, 0.45));
@@ -84,7 +93,7 @@ impl Canvas {
     }
 
     /// A disc of its colour in a light and a dark ring, or a small hollow ring if it has no colour.
-    fn sample(&mut self, sample: &Sample, radius: f32) {
+    fn sample(&mut self, sample: &Sample, radius: f32, opacity: f32) {
         let (centre, rim) = (self.place(sample.point), (radius / 8.0).min(1.2));
         let bounds = [centre - radius - rim, centre + radius + rim];
         let mut ring = |middle: f32, half_width: f32, color: [u8; 3], opacity: f32| {
@@ -92,13 +101,13 @@ impl Canvas {
         };
         match sample.shown {
             Some(color) => {
-                ring(0.0, radius + rim, DARK, 0.8);
-                ring(0.0, radius, LIGHT, 0.9);
+                ring(radius + 0.5 * rim, 0.5 * rim, DARK, opacity);
+                ring(0.0, radius, LIGHT, opacity);
                 ring(0.0, radius - rim, color, 1.0);
             }
             None => {
-                ring(0.6 * radius, 1.4 * rim, DARK, 0.8);
-                ring(0.6 * radius, 0.5 * rim, LIGHT, 0.9);
+                ring(0.6 * radius, 1.4 * rim, DARK, opacity);
+                ring(0.6 * radius, 0.5 * rim, LIGHT, opacity);
             }
         }
     }

@@ -9,11 +9,14 @@ use super::{
     Rate, RateVia, Reduce, Resolve, Switch, TaaSwitch,
 };
 
-/// A mode that [`plan::check`](crate::plan::check) accepts: any base, with up to eight options.
+/// A mode that [`plan::check`](crate::plan::check) accepts: any base, with several options.
 ///
 /// It never needs a file, and `accumN` stays small enough to draw quickly.
 pub fn random(rng: &mut Rng) -> Mode {
-    let mut mode = Mode { base: base(rng), ..Mode::default() };
+    let base = base(rng);
+    // A truncation is as good as a base of its own.
+    let reduce = (matches!(base, Base::Mixed(..)) && rng.bool()).then_some(Reduce::Truncate);
+    let mut mode = Mode { base, reduce, ..Mode::default() };
     for _ in 0..rng.usize(1..=8) {
         let edits = edits(pick(rng, Mode::OPTIONS), mode.base, rng);
         mode = mode.edited(&edits).ok().filter(|edited| crate::plan::check(edited).is_ok()).unwrap_or(mode);

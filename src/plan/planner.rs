@@ -50,6 +50,10 @@ impl<'a> Planner<'a> {
     /// Plans one drawing. `keep` asks that its samples stay readable.
     pub fn draw(&mut self, mode: &Mode, job: Job, keep: bool) -> Result<Drawing, BadInput> {
         let mut drawing = self.as_asked(mode, job);
+        if !self.caps.counts(drawing.format).has(1) {
+            self.note("format", Route::Approximated, "the driver cannot draw to it, so half floats stand in");
+            drawing.format = Format::Rgba16f;
+        }
         self.choose_raster(&mut drawing, mode);
         self.choose_alpha(&mut drawing, mode)?;
         self.choose_masks(&mut drawing, mode);
@@ -278,8 +282,8 @@ impl<'a> Planner<'a> {
         let wanted = (drawing.samples, drawing.colors, mixed.reduce);
         let found = caps.mixed.iter().find(|found| (found.raster, found.color, found.reduce) == wanted);
         let usable = found.is_some_and(|found| match (drawing.depth_test, drawing.stencil_test) {
-            (true, _) => found.with_depth,
-            (_, true) => found.with_stencil,
+            (true, _) => found.with_depth && caps.counts(Format::D32).has(drawing.samples),
+            (_, true) => found.with_stencil && caps.stencil_format(drawing.samples).is_some(),
             _ => found.alone,
         });
         let usable = extension && usable && caps.counts(drawing.format).has(drawing.colors);

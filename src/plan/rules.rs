@@ -153,12 +153,13 @@ fn exclusion(mode: &Mode) -> Option<Conflict> {
 fn missing_partner(mode: &Mode) -> Option<Conflict> {
     let to_coverage = matches!(mode.alpha, Some(AlphaMode::Coverage | AlphaMode::Sharp));
     let modulates = mode.modulate.is_some() || matches!(mode.base, Base::Over(_));
+    let add_coverage = (!has_rate(mode, RateSource::Cutouts)).then_some("alpha=coverage");
     let rules: [(&[&str], bool, &str, Option<&str>); 8] = [
         (&["reduce"], matches!(mode.base, Base::Mixed(..)), "a mixed base such as mixed8/2", None),
         (&["modulate", "table"], merges(mode), "a mixed or over base that merges", None),
         (&["table"], modulates, "modulate", Some("modulate=rgba")),
         (&["combine", "rate-via"], mode.rate.is_some(), "rate", None),
-        (&["pattern", "alpha-to-one"], to_coverage, "alpha-to-coverage", Some("alpha=coverage")),
+        (&["pattern", "alpha-to-one"], to_coverage, "alpha-to-coverage", add_coverage),
         (&["classify"], mode.deferred == Some(Deferred::Edges), "deferred=edges", None),
         (&["width"], mode.resolve.is_some_and(Resolve::is_wide), "a resolve filter such as resolve=tent", None),
         (&["depth-resolve"], mode.resolve != Some(Resolve::SingleSampled), "a multisampled depth image", None),
