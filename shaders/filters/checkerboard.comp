@@ -13,7 +13,8 @@ layout(constant_id = 3) const bool JITTERED = false;
 layout(binding = 5, rgba16f) uniform writeonly image2D history;
 layout(binding = 6) uniform sampler2D past_history;
 
-const ivec2 NEIGHBOURS[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+// From this many pixels per frame, resampled history is clamped, and has this share of the neighbours mixed in.
+const float FULL_SPEED = 0.2, MOVING_GUESS = 0.3;
 
 // Odd frames move every sample by one output pixel, right and left in turn so that both borders get theirs.
 ivec2 unshifted(ivec2 pixel) {
@@ -35,7 +36,7 @@ vec3 shaded(ivec2 pixel) {
 // What the four neighbours say of a pixel that was not shaded.
 struct Surround {
     vec3 guess, low, high;
-    // Whether they are as they were.
+    // The share of them that are as they were.
     float repeats;
 };
 
@@ -49,7 +50,7 @@ Surround surround(ivec2 pixel) {
         around.low = min(around.low, colors[i]);
         around.high = max(around.high, colors[i]);
         if (is_shaded(neighbour) && is_inside(neighbour, pass.size)) {
-            around.repeats = min(around.repeats, sameness(colors[i], fetch(past_history, neighbour).rgb));
+            around.repeats -= 0.25 * (1.0 - sameness(colors[i], fetch(past_history, neighbour).rgb));
         }
     }
     // Interpolate along an edge rather than across it.
@@ -66,13 +67,13 @@ void filter_pixel(ivec2 pixel) {
     if (!is_shaded(pixel)) {
         Surround around = surround(pixel);
         last = past.exists ? bicubic(past_history, pass.size, past.position).rgb : around.guess;
-        // A one-pixel detail is outside its neighbours' range, so history is not clamped while nothing changes. The
-        // second frame has nothing to judge by.
-        float speed = length(past.velocity);
-        float unchanged = JITTERED || pass.frame == 1 ? 1.0 : around.repeats;
-        kept = mix(clamp(last, around.low, around.high), last, unchanged * (1.0 - smoothstep(0.0, 0.25, speed)));
+        // A one-pixel detail is outside its neighbours' range, so history is not clamped while they stay as they
+        // were. The second frame has nothing to judge by.
+        float moving = smoothstep(0.0, FULL_SPEED, length(past.velocity));
+        float unchanged = JITTERED || pass.frame == 1 ? 1.0 : smoothstep(0.25, 0.5, around.repeats);
+        kept = mix(clamp(last, around.low, around.high), last, unchanged * (1.0 - moving));
         dropped = past.exists ? past.hidden : 1.0;
-        color = mix(kept, around.guess, dropped);
+        color = mix(kept, around.guess, max(dropped, MOVING_GUESS * moving));
     }
     imageStore(history, pixel, vec4(round_to_half(color), 1.0));
     store_linear(pixel, SHOW_REJECTED ? show_rejected(color, dropped, last, kept) : color);

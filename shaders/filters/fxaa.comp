@@ -12,7 +12,7 @@ layout(binding = 1) uniform sampler2D source;
 const float RELATIVE_CONTRAST = 0.125;
 const float LEAST_CONTRAST = 0.0312;
 // How far a lone pixel may be blended away.
-const float SUBPIXEL_STRENGTH = 0.5;
+const float SUBPIXEL_STRENGTH = 0.75;
 // The search takes longer strides as it goes. Between two pixels, one bilinear fetch tests both.
 const float SEARCH_DISTANCES[] = {1.0, 2.0, 3.0, 4.0, 5.0, 6.5, 8.5, 10.5, 12.5, 14.5, 18.5, 26.5};
 

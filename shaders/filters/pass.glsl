@@ -16,6 +16,9 @@ layout(push_constant) uniform Push {
     uint frame;
 } pass;
 
+// Left, right, up and down.
+const ivec2 NEIGHBOURS[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+
 bool is_inside(ivec2 pixel, ivec2 size) {
     return all(lessThan(uvec2(pixel), uvec2(size)));
 }

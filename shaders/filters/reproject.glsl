@@ -58,6 +58,13 @@ float sameness(vec3 color, vec3 past) {
     return 1.0 - smoothstep(0.01, 0.05, largest(abs(sqrt(color) - sqrt(past))));
 }
 
+// How far a colour stands out from two opposite NEIGHBOURS, as that of a thin line does.
+float ridge(vec3 color, vec3 around[4]) {
+    vec3 horizontal = clamp(color, min(around[0], around[1]), max(around[0], around[1]));
+    vec3 vertical = clamp(color, min(around[2], around[3]), max(around[2], around[3]));
+    return largest(max(abs(color - horizontal), abs(color - vertical)));
+}
+
 // The rejected view: over a grey picture, red where history was dropped and yellow where its colour was pulled in.
 vec3 show_rejected(vec3 color, float dropped, vec3 history, vec3 kept) {
     vec3 clipped = mix(vec3(1.0, 1.0, 0.0), vec3(0.25 * luminance(color)), sameness(history, kept));

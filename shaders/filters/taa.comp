@@ -16,16 +16,17 @@ layout(binding = 1) uniform sampler2D source;
 layout(binding = 5, rgba16f) uniform writeonly image2D history;
 layout(binding = 6) uniform sampler2D past_history;
 
-//TUNE
-const float STILL_WEIGHT = 24.0;
-const float MOVING_WEIGHT = 8.0;
+// The most samples that history counts as, at rest and from FULL_SPEED pixels per frame. Each resampling blurs it a
+// little, so in motion it must be replaced sooner.
+const float STILL_WEIGHT = 24.0, MOVING_WEIGHT = 4.0, FULL_SPEED = 0.12;
+// In pixels, the width over which a sample's weight fades at the pixel's border.
 const float SOFTNESS = 0.3;
+// The weight of a bilinear guess, which stands in until a sample falls in the pixel.
 const float GUESS_WEIGHT = 0.02;
-const float DEVIATIONS = 1.5;
-const float MARGIN = 1.0;
-const float MARGIN_DECAY = 0.9;
-const float FULL_SPEED = 0.3;
-//END
+// Half the size of the clipping box in motion, in standard deviations.
+const float DEVIATIONS = 1.25;
+// How much of a thin line's contrast is remembered from frame to frame.
+const float RIDGE_MEMORY = 0.9;
 
 vec3 to_ycocg(vec3 rgb) {
     return mat3(0.25, 0.5, -0.25, 0.5, 0.0, 0.5, 0.25, -0.5, -0.25) * rgb;
@@ -41,13 +42,15 @@ struct Current {
     vec4 samples;
     // The box of the colours around it, in YCoCg.
     vec3 low, high;
+    // How far its own sample stands out from both sides, as one of a thin line does.
+    float ridge;
 };
 
 Current gather(ivec2 pixel, float moving) {
     ivec2 source_size = textureSize(source, 0);
     vec2 zoom = vec2(pass.size) / vec2(source_size), center = (vec2(pixel) + 0.5) / zoom - pass.jitter;
-    Current current = Current(vec4(0.0), vec3(1.0), vec3(-1.0));
-    vec3 mean = vec3(0.0), squares = vec3(0.0);
+    Current current = Current(vec4(0.0), vec3(1.0), vec3(-1.0), 0.0);
+    vec3 mean = vec3(0.0), squares = vec3(0.0), around[9];
     for (int i = 0; i < 9; i++) {
         ivec2 texel = ivec2(floor(center)) + ivec2(i % 3, i / 3) - 1;
         vec3 color = texelFetch(source, clamp_inside(texel, source_size), 0).rgb;
@@ -55,12 +58,13 @@ Current gather(ivec2 pixel, float moving) {
         vec2 inside = clamp((0.5 - away * zoom) / SOFTNESS + 0.5, 0.0, 1.0), bilinear = max(1.0 - away, 0.0);
         current.samples += vec4(color, 1.0) * (inside.x * inside.y + GUESS_WEIGHT * bilinear.x * bilinear.y);
 
-        color = to_ycocg(color);
+        around[i] = color = to_ycocg(color);
         current.low = min(current.low, color);
         current.high = max(current.high, color);
         mean += color / 9.0;
         squares += color * color / 9.0;
     }
+    current.ridge = ridge(around[4], vec3[](around[3], around[5], around[1], around[7]));
     // In motion the box shrinks to where most of the colours are, so that one outlier cannot shelter a ghost.
     vec3 spread = DEVIATIONS * sqrt(max(squares - mean * mean, 0.0));
     current.low = mix(current.low, clamp(mean - spread, current.low, current.high), moving);
@@ -86,10 +90,14 @@ void filter_pixel(ivec2 pixel) {
     vec4 last = past.exists ? read_history(past.position) : vec4(0.0);
     float dropped = !past.exists ? 1.0 : DROP_DISOCCLUDED ? past.hidden : 0.0;
 
-    vec3 kept = CLIP ? clip_to_box(last.rgb, current.low, current.high) : last.rgb;
-    remember_surface(pixel, past, 0.0);
+    // A line thinner than a pixel is missing from most frames, and clipping would erase it in each. So for a while
+    // after one was seen, the box stays wide enough to hold it.
+    float recent_ridge = max(current.ridge, past.note * RIDGE_MEMORY * (1.0 - dropped));
+    remember_surface(pixel, past, recent_ridge);
+    float margin = max(recent_ridge - largest(current.high - current.low), 0.0);
+    vec3 kept = CLIP ? clip_to_box(last.rgb, current.low - margin, current.high + margin) : last.rgb;
 
-    float weight = min(last.a, mix(STILL_WEIGHT, MOVING_WEIGHT, moving)) * (1.0 - dropped);
+    float weight = min(last.a, 1.0 / mix(1.0 / STILL_WEIGHT, 1.0 / MOVING_WEIGHT, moving)) * (1.0 - dropped);
     vec4 sum = vec4(kept, 1.0) * weight + current.samples;
     vec3 color = sum.rgb / sum.a;
     imageStore(history, pixel, vec4(round_to_half(color), sum.a));

@@ -10,6 +10,13 @@ layout(binding = 1) uniform sampler2D source;
 layout(binding = 5) uniform sampler2D last_source;
 layout(binding = 6) uniform sampler2D second_last_source;
 
+// How far a pixel of the last frame stood out as a thin detail.
+float last_ridge(ivec2 pixel) {
+    vec3 around[4];
+    for (int i = 0; i < 4; i++) around[i] = fetch(last_source, pixel + NEIGHBOURS[i]).rgb;
+    return ridge(fetch(last_source, pixel).rgb, around);
+}
+
 void filter_pixel(ivec2 pixel) {
     Reprojection past = reproject(pixel, true);
     vec3 color = fetch(source, pixel).rgb, low = color, high = color;
@@ -24,7 +31,9 @@ void filter_pixel(ivec2 pixel) {
     float repeats = pass.frame >= 2 ? sameness(color, fetch(second_last_source, pixel).rgb) : 0.0;
     remember_surface(pixel, past, repeats);
     vec3 last = past.exists ? bicubic(last_source, pass.size, past.position).rgb : color;
-    vec3 kept = mix(clamp(last, low, high), last, min(repeats, past.note));
+    // In motion nothing repeats, but such a detail can still be told by its shape.
+    float margin = last_ridge(ivec2(past.position));
+    vec3 kept = mix(clamp(last, low - margin, high + margin), last, min(repeats, past.note));
 
     float dropped = past.exists ? past.hidden : 1.0;
     store_linear(pixel, SHOW_REJECTED ? show_rejected(color, dropped, last, kept) : mix(color, kept, 0.5 - 0.5 * dropped));

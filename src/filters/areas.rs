@@ -3,7 +3,7 @@
 //! An entry holds the share of the near pixel that should have the far one's colour, and the reverse. A shape is two
 //! bits per end, for the edges that cross there. `shaders/filters/morphological/smaa.comp` has the layout.
 
-use glam::Vec2;
+use glam::{Vec2, Vec2Swizzles};
 
 use crate::shaders::{DIAGONAL_SLOTS, STRAIGHT_SLOTS};
 
@@ -22,8 +22,8 @@ const LONGEST_ROUNDED: f32 = 32.0;
 /// Every table for a picture that was sampled `offset` from its pixels' centres.
 pub fn tables(offset: Vec2) -> Vec<Vec2> {
     let mut entries = Vec::new();
-    for across in [offset.x, offset.y] {
-        entries.extend(table(STRAIGHT_SLOTS, |ends, slots| straight(ends, slots * slots / 4.0, across)));
+    for offset in [offset.yx(), offset] {
+        entries.extend(table(STRAIGHT_SLOTS, |ends, slots| straight(ends, slots * slots / 4.0, offset)));
     }
     for lift in [-offset.y - offset.x, offset.x - offset.y] {
         entries.extend(table(DIAGONAL_SLOTS, |ends, distances| diagonal(ends, distances, lift)));
@@ -44,33 +44,35 @@ fn mean_cover(from: f32, to: f32) -> f32 {
     if (to - from).abs() < 1e-4 { from.clamp(0.0, 1.0) } else { (integral(to) - integral(from)) / (to - from) }
 }
 
-/// The areas between a segment and the line, over the pixel that starts at `x`. Positive `y` is in the near pixel.
-fn cut(from: Vec2, to: Vec2, x: f32) -> Vec2 {
-    let (start, stop) = (x.max(from.x), (x + 1.0).min(to.x));
+/// The areas between the line and a slope through two points, over a span of `x`. Positive `y` is in the near pixel.
+fn cut(from: Vec2, to: Vec2, [start, stop]: [f32; 2]) -> Vec2 {
     let [a, b] = [start, stop].map(|x| from.y + (to.y - from.y) * (x - from.x) / (to.x - from.x));
     (stop - start).max(0.0) * Vec2::new(mean_cover(a, b), mean_cover(-a, -b))
 }
 
-/// A crossing edge is a step, where the true edge passed through a row of samples.
-fn straight(ends: [u32; 2], distances: Vec2, offset: f32) -> Vec2 {
-    let (x, length) = (distances.x, distances.element_sum() + 1.0);
+/// A crossing edge is a step, where the true edge passed through a row of samples. `offset` is along the line, then
+/// across it.
+fn straight(ends: [u32; 2], distances: Vec2, offset: Vec2) -> Vec2 {
+    let (x, length) = (distances.x - offset.x, distances.element_sum() + 1.0);
     // An end that is crossed on both sides is read as completing a Z.
     let side = |end: u32, other: u32| if end == BOTH && other != NONE { BOTH - other } else { end };
     let [first, last] = [side(ends[0], ends[1]), side(ends[1], ends[0])];
     let step = |end: u32, x: f32| match end {
-        NEAR => Some(Vec2::new(x, offset + 0.5)),
-        FAR => Some(Vec2::new(x, offset - 0.5)),
+        NEAR => Some(Vec2::new(x, offset.y + 0.5)),
+        FAR => Some(Vec2::new(x, offset.y - 0.5)),
         _ => None,
     };
     let (start, middle, stop) = (step(first, 0.0), Vec2::new(length / 2.0, 0.0), step(last, length));
-    let halves = [start.map(|start| cut(start, middle, x)), stop.map(|stop| cut(middle, stop, x))];
+    let split = middle.x.clamp(x, x + 1.0);
+    let halves =
+        [start.map(|start| cut(start, middle, [x, split])), stop.map(|stop| cut(middle, stop, [split, x + 1.0]))];
     let l_shapes: Vec2 = halves.iter().flatten().sum();
     match start.zip(stop) {
         Some(_) if first == last => {
             let round = |area: &Vec2| (*area / 2.0).map(f32::sqrt);
             halves.iter().flatten().map(round).sum::<Vec2>().lerp(l_shapes, (length / LONGEST_ROUNDED).min(1.0))
         }
-        Some((start, stop)) => cut(start, stop, x),
+        Some((start, stop)) => cut(start, stop, [x, x + 1.0]),
         None => l_shapes,
     }
 }
@@ -103,16 +105,16 @@ mod tests {
 
     #[test]
     fn a_z_of_four_pixels_is_a_slope_of_a_quarter() {
-        assert_area(straight([NEAR, FAR], Vec2::new(0.0, 3.0), 0.0), 0.375, 0.0);
-        assert_area(straight([NEAR, FAR], Vec2::new(2.0, 1.0), 0.0), 0.0, 0.125);
-        assert_area(straight([NEAR, FAR], Vec2::new(2.0, 1.0), 0.25), 0.125, 0.0);
-        assert_area(straight([BOTH, FAR], Vec2::new(0.0, 3.0), 0.0), 0.375, 0.0);
+        assert_area(straight([NEAR, FAR], Vec2::new(0.0, 3.0), Vec2::ZERO), 0.375, 0.0);
+        assert_area(straight([NEAR, FAR], Vec2::new(2.0, 1.0), Vec2::ZERO), 0.0, 0.125);
+        assert_area(straight([NEAR, FAR], Vec2::new(2.0, 1.0), Vec2::Y / 4.0), 0.125, 0.0);
+        assert_area(straight([BOTH, FAR], Vec2::new(0.0, 3.0), Vec2::ZERO), 0.375, 0.0);
     }
 
     #[test]
     fn lines_without_a_step_are_left_alone() {
         for ends in [[NONE, NONE], [BOTH, NONE], [NONE, BOTH], [BOTH, BOTH]] {
-            assert_area(straight(ends, Vec2::new(0.0, 3.0), 0.25), 0.0, 0.0);
+            assert_area(straight(ends, Vec2::new(0.0, 3.0), Vec2::Y / 4.0), 0.0, 0.0);
         }
     }
 

@@ -15,3 +15,6 @@ mod lighting;
 mod rig;
 mod sweep;
 mod tour;
+mod canvas;
+mod filters;
+mod temporal;

@@ -15,8 +15,6 @@ layout(binding = 2) uniform sampler2D edges;
 layout(binding = 3) uniform sampler2D weights;
 layout(binding = 4) uniform sampler2D first_sample;
 
-const ivec2 NEIGHBOURS[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
-
 // Where several edges ask for a blend, each has a say in proportion to its weight.
 vec3 blend(ivec2 pixel, vec3 color, vec4 shares) {
     vec3 change = vec3(0.0);
