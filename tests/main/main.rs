@@ -1,5 +1,6 @@
 //! The integration tests, in one binary so that they link once.
 
+mod canvas;
 mod capture;
 mod check;
 mod cli;
@@ -9,12 +10,11 @@ mod coverage;
 mod explain;
 mod fallbacks;
 mod faults;
+mod filters;
 mod gltf;
 mod inspect;
 mod lighting;
 mod rig;
 mod sweep;
-mod tour;
-mod canvas;
-mod filters;
 mod temporal;
+mod tour;
