@@ -28,7 +28,8 @@ impl Batch {
         mut measure: impl FnMut(Self, &[&Plan]) -> Result<Vec<T>>,
     ) -> Result<Vec<T>> {
         let mut results = Vec::new();
-        for mut batch in Self::split(plans, caps.limits.memory_bytes) {
+        let demands = plans.iter().map(|plan| (&plan.needs, plan.memory_bytes()));
+        for mut batch in Self::split(demands, caps.limits.memory_bytes) {
             let places = std::mem::take(&mut batch.members);
             let members = Vec::from_iter(places.iter().map(|&place| &plans[place]));
             results.extend(places.into_iter().zip(measure(batch, &members)?));
@@ -37,18 +38,18 @@ impl Batch {
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 
-    /// Puts each plan in the first batch that can take it. One that is too large to share gets its own.
-    fn split(plans: &[Plan], device_bytes: u64) -> Vec<Self> {
+    /// Puts each plan's features and bytes in the first batch that can take them. One that is too large to share gets its own.
+    fn split<'a>(demands: impl Iterator<Item = (&'a BTreeSet<Feature>, u64)>, device_bytes: u64) -> Vec<Self> {
         // The rest is for the content, a renderer that counts invocations, and other programs.
         let room = (device_bytes / 3).min(4 << 30);
         let mut batches: Vec<Self> = Vec::new();
-        for (index, plan) in plans.iter().enumerate() {
-            let fits = |batch: &Self| batch.bytes + plan.memory_bytes() <= room && batch.allows(&plan.needs);
+        for (index, (needs, bytes)) in demands.enumerate() {
+            let fits = |batch: &Self| batch.bytes + bytes <= room && batch.allows(needs);
             let place = batches.iter().position(fits).unwrap_or(batches.len());
             batches.resize_with(batches.len().max(place + 1), Self::default);
             batches[place].members.push(index);
-            batches[place].needs.extend(&plan.needs);
-            batches[place].bytes += plan.memory_bytes();
+            batches[place].needs.extend(needs);
+            batches[place].bytes += bytes;
         }
         batches
     }
@@ -69,4 +70,18 @@ impl Batch {
         let all = &self.needs | needs;
         Feature::EXCLUSIVE.iter().all(|rivals| rivals.iter().filter(|rival| all.contains(rival)).count() <= 1)
     }
+}
+
+#[test]
+fn rivals_and_what_does_not_fit_go_to_later_batches() {
+    let demands = [
+        (BTreeSet::from([Feature::ShadingRate]), 10),
+        (BTreeSet::from([Feature::RateImage]), 10),
+        (BTreeSet::from([Feature::ShadingRate, Feature::SampleShading]), 80),
+        (BTreeSet::new(), 20),
+        (BTreeSet::new(), 250),
+        (BTreeSet::new(), 10),
+    ];
+    let batches = Batch::split(demands.iter().map(|(needs, bytes)| (needs, *bytes)), 300);
+    assert_eq!(Vec::from_iter(batches.into_iter().map(|batch| batch.members)), [vec![0, 2, 5], vec![1, 3], vec![4]]);
 }

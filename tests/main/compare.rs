@@ -177,6 +177,21 @@ fn a_cached_reference_is_never_stale() {
     assert!(!was_cached(&model.binary));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_oldest_references_make_room_and_nothing_else_goes() {
+    let site = Site::new("model.glb");
+    std::fs::create_dir_all(site.path("cache/samplescope")).unwrap();
+    let entries = ["reference-oldest", "reference-old", "other"].map(|name| site.path("cache/samplescope").join(name));
+    for (path, second) in entries.iter().zip(1..) {
+        let sparse = std::fs::File::create(path).unwrap();
+        sparse.set_len(300 << 20).unwrap();
+        sparse.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(second)).unwrap();
+    }
+    site.compare("--time=0 --reference-samples=4 --mode=none");
+    assert_eq!(entries.map(|path| path.exists()), [false, true, true]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_models_text_stays_text() {
