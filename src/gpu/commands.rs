@@ -3,8 +3,9 @@
 use std::any::Any;
 use std::ffi::CString;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ash::vk;
 use bytemuck::Pod;
 use glam::UVec2;
@@ -32,6 +33,7 @@ pub struct Commands {
     /// Host-visible buffers for `upload`, each with the bytes that are taken.
     staging: Vec<(Buffer, u64)>,
     retained: Vec<Arc<dyn Any + Send + Sync>>,
+    stop: Option<Arc<AtomicBool>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,6 +59,7 @@ impl Commands {
             label: None,
             staging: Vec::new(),
             retained: Vec::new(),
+            stop: None,
         };
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(device.queue_family);
         // SAFETY: neither struct holds pointers.
@@ -92,9 +95,20 @@ impl Commands {
 
     /// Submits what is recorded so far and goes on recording, so that no one submission trips a GPU's watchdog.
     pub fn flush(&mut self) -> Result<()> {
+        if let Some(stop) = self.stop.clone() {
+            self.catch_up()?;
+            ensure!(!stop.load(Ordering::Relaxed), "the frame was given up");
+            return Ok(());
+        }
         self.send(&[], &[], vk::Fence::null())?;
         self.state = State::Flushed;
         self.open_buffer()
+    }
+
+    /// Makes every [`flush`](Self::flush) wait, so that other threads' work gets into the queue between the parts of
+    /// a long batch, and fail while `stop` is set.
+    pub fn give_way(&mut self, stop: Arc<AtomicBool>) {
+        self.stop = Some(stop);
     }
 
     /// Submits what is recorded so far, waits for it and goes on recording, for the CPU to act on its results.

@@ -5,7 +5,7 @@ use image::{Rgba, RgbaImage};
 use serde::Serialize;
 
 /// The colours for differences of 1, 4, 16, 64 and 256 levels, in sRGB. They rise in lightness throughout.
-const SCALE: [[u8; 3]; 5] = [[58, 42, 140], [150, 45, 160], [232, 75, 100], [255, 170, 50], [255, 255, 215]];
+pub const SCALE: [[u8; 3]; 5] = [[58, 42, 140], [150, 45, 160], [232, 75, 100], [255, 170, 50], [255, 255, 215]];
 
 /// The difference between two pictures, in the 8-bit sRGB levels of the channel that differs most.
 #[derive(Clone, Debug, Serialize)]

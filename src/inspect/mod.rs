@@ -17,7 +17,7 @@ use anyhow::{Context, Result};
 use glam::{UVec2, Vec2};
 use serde::Serialize;
 
-pub use difference::Difference;
+pub use difference::{Difference, SCALE as DIFFERENCE_SCALE};
 pub use edges::Edge;
 pub use fragments::{Fragment, Invocation, Surface};
 pub use samples::Sample;

@@ -1,7 +1,6 @@
 //! The event loop: when to redraw, and when to start the next job.
 
 use std::sync::Arc;
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow};
@@ -12,8 +11,9 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::{Window, WindowId};
 
-use super::backend::Backend;
-use super::job::{Frame, Job};
+use super::backend::Setup;
+use super::dispatcher::Dispatcher;
+use super::job::Frame;
 use super::screen::Painting;
 use super::screenshot;
 use super::session::{Session, short_name};
@@ -22,12 +22,8 @@ use super::stopwatch::Stopwatch;
 use super::studio::is_lost;
 use super::ui::{self, Panels, Requests};
 use super::worker::Wake;
-use crate::cli::{Context, note, print};
+use crate::cli::{Context, print};
 
-/// A frame that takes longer than this would make the panels stutter, since they wait behind it in the one queue.
-const SLOW_FRAME: Duration = Duration::from_millis(50);
-/// So after the user has touched them, such frames hold off for this long.
-const COURTESY: Duration = Duration::from_millis(400);
 /// A device that is lost this often without finishing a frame is given up.
 const MOST_LOSSES: u32 = 3;
 
@@ -37,33 +33,31 @@ pub struct App {
     panels: Panels,
     egui: egui::Context,
     stopwatch: Stopwatch,
-    wake: Wake,
+    dispatcher: Dispatcher,
     window: Option<(Arc<Window>, egui_winit::State)>,
     title: String,
-    backend: Option<Backend>,
-    /// The threads of earlier backends.
-    retired: Vec<JoinHandle<()>>,
-    under_way: Option<Job>,
     redraw_at: Option<Instant>,
     occluded: bool,
     losses: u32,
     outcome: Option<Result<()>>,
 }
 
+fn title(session: &Session) -> String {
+    format!("samplescope - {}", short_name(&session.subject.name))
+}
+
 impl App {
     pub fn new(context: Context, session: Session, egui: egui::Context, stopwatch: Stopwatch, wake: Wake) -> Self {
+        let (validate, benchmark) = (session.options.validate, stopwatch.is_benchmark());
         Self {
-            panels: Panels::new(stopwatch.is_benchmark()),
+            dispatcher: Dispatcher::new(Setup { gpu: context.gpu.clone(), validate, benchmark, wake }),
+            panels: Panels::new(benchmark),
             context,
             session,
             egui,
             stopwatch,
-            wake,
             window: None,
             title: String::new(),
-            backend: None,
-            retired: Vec::new(),
-            under_way: None,
             redraw_at: None,
             occluded: false,
             losses: 0,
@@ -73,14 +67,12 @@ impl App {
 
     /// Waits until every device is gone, and says how the session ended.
     pub fn finish(self) -> Result<()> {
-        for thread in self.retired {
-            thread.join().map_err(|_| anyhow!("the drawing thread panicked"))?;
-        }
+        self.dispatcher.finish()?;
         self.outcome.unwrap_or(Ok(()))
     }
 
     fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        self.title = self.wanted_title();
+        self.title = title(&self.session);
         let attributes = Window::default_attributes()
             .with_title(&self.title)
             .with_inner_size(self.opening_size(event_loop))
@@ -113,10 +105,6 @@ impl App {
         LogicalSize::new(size.x.round(), size.y.round()).into()
     }
 
-    fn wanted_title(&self) -> String {
-        format!("samplescope - {}", short_name(&self.session.subject.name))
-    }
-
     fn is_hidden(&self) -> bool {
         let empty = |window: &Window| window.inner_size().width == 0 || window.inner_size().height == 0;
         self.occluded || self.window.as_ref().is_none_or(|(window, _)| empty(window))
@@ -124,39 +112,18 @@ impl App {
 
     fn redraw(&mut self) -> Result<()> {
         self.redraw_at = None;
-        if self.is_hidden() {
+        let Some(window) = self.window.as_ref().filter(|_| !self.is_hidden()).map(|(window, _)| window.clone()) else {
             return Ok(());
-        }
+        };
         self.session.receive();
         let is_new = self.receive_frame()?;
-        let (title, building) = (self.wanted_title(), self.is_building());
-        let Some((window, input)) = &mut self.window else { return Ok(()) };
-        if title != self.title {
-            window.set_title(&title);
-            self.title = title;
+        let (painting, textures, requests) = self.run_panels();
+        if self.dispatcher.backend.is_none() {
+            self.dispatch()?;
         }
-
-        let (mut requests, window) = (Requests::default(), window.clone());
-        let mut output = self.egui.run_ui(input.take_egui_input(&window), |ui| {
-            self.panels.show(ui, &mut self.session, building, &mut requests);
-        });
-        input.handle_platform_output(&window, output.platform_output);
-        let textures = std::mem::take(&mut output.textures_delta.set);
-        output.textures_delta.clear();
-        let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
-        self.redraw_at = delay.and_then(|delay| Instant::now().checked_add(delay));
-        let scale = output.pixels_per_point;
-        let painting =
-            Painting { pictures: requests.pictures, panels: self.egui.tessellate(output.shapes, scale), scale };
-
-        if self.backend.is_none() {
-            self.start_job(Instant::now())?;
-        }
-        let Some(backend) = &mut self.backend else { return Ok(()) };
-        let screen = backend.screen(&window, &self.egui, !self.stopwatch.is_benchmark())?;
-        for (id, deltas) in &textures {
-            deltas.iter().try_for_each(|delta| screen.set_texture(*id, delta))?;
-        }
+        let Some(backend) = &mut self.dispatcher.backend else { return Ok(()) };
+        let screen = backend.screen(&window, &self.egui)?;
+        textures.iter().try_for_each(|(id, delta)| screen.set_texture(*id, delta))?;
         if !screen.show(&painting)? {
             self.redraw_at = Some(Instant::now() + Duration::from_millis(10));
         }
@@ -170,7 +137,8 @@ impl App {
             self.count_frame()?;
         }
         if requests.reopen_device {
-            self.close_backend();
+            self.stopwatch.trace("reopening the device");
+            self.dispatcher.close(&mut self.session);
         }
         if requests.quit {
             self.outcome.get_or_insert(Ok(()));
@@ -178,28 +146,41 @@ impl App {
         Ok(())
     }
 
-    /// Whether the picture on the screen is waiting for new pipelines.
-    fn is_building(&self) -> bool {
-        let shown = self.session.shown.as_ref();
-        self.under_way.as_ref().is_some_and(|job| shown.is_none_or(|shown| !job.has_setup_of(&shown.job)))
+    /// Returns what to paint, the changes to egui's textures, and what else the panels want.
+    fn run_panels(&mut self) -> (Painting, Vec<(egui::TextureId, egui::epaint::ImageDelta)>, Requests) {
+        let (window, input) = self.window.as_mut().expect("only an open window is redrawn");
+        let (mut requests, building) = (Requests::default(), self.dispatcher.is_building(self.session.shown.as_ref()));
+        let mut output = self.egui.run_ui(input.take_egui_input(window), |ui| {
+            self.panels.show(ui, &mut self.session, building, &mut requests);
+        });
+        input.handle_platform_output(window, output.platform_output);
+        if title(&self.session) != self.title {
+            self.title = title(&self.session);
+            window.set_title(&self.title);
+        }
+        let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
+        self.redraw_at = delay.and_then(|delay| Instant::now().checked_add(delay));
+        let changes = output.textures_delta.set.drain();
+        let textures = changes.flat_map(|(id, deltas)| deltas.into_iter().map(move |delta| (id, delta))).collect();
+        let scale = output.pixels_per_point;
+        let panels = self.egui.tessellate(output.shapes, scale);
+        (Painting { pictures: requests.pictures.take(), panels, scale }, textures, requests)
     }
 
     /// Returns whether there is a new frame to show.
     fn receive_frame(&mut self) -> Result<bool> {
-        let Some(frame) = self.backend.as_ref().and_then(Backend::finished).transpose()? else { return Ok(false) };
-        (self.under_way, self.losses) = (None, 0);
-        let is_wanted = frame.job.visit == self.session.visit;
-        if is_wanted {
-            self.trace_frame(&frame);
-            self.session.shown = Some(frame);
-        }
-        Ok(is_wanted)
+        let Some(frame) = self.dispatcher.receive()?.filter(|frame| frame.job.visit == self.session.visit) else {
+            return Ok(false);
+        };
+        self.trace_frame(&frame);
+        (self.session.shown, self.losses) = (Some(frame), 0);
+        Ok(true)
     }
 
     fn trace_frame(&self, frame: &Frame) {
         let is_news = |shown: &Frame| !frame.job.has_setup_of(&shown.job) || (frame.settled && !shown.settled);
         if self.stopwatch.is_tracing() && self.session.shown.as_ref().is_none_or(is_news) {
-            let bytes = self.backend.as_ref().map_or(0, Backend::allocated_bytes);
+            let bytes = frame.allocated_bytes();
             self.stopwatch.trace(format_args!("{} {frame}; {bytes} device bytes", self.session.subject.name));
         }
     }
@@ -224,60 +205,18 @@ impl App {
         Ok(())
     }
 
-    /// Sends the studio a job, if it is free and there is something to do. Otherwise returns when to try again.
-    fn start_job(&mut self, now: Instant) -> Result<Option<Instant>> {
-        self.backend.iter().for_each(|backend| backend.announce(self.session.visit));
-        let Some(mut job) = self.session.job().filter(|_| self.under_way.is_none() && !self.is_hidden()) else {
+    /// Starts the next job if it is time to, and otherwise may say when it will be.
+    fn dispatch(&mut self) -> Result<Option<Instant>> {
+        if self.is_hidden() {
             return Ok(None);
-        };
-        let benchmark = self.stopwatch.is_benchmark();
-        let shown = self.session.shown.as_ref();
-        if let Some(shown) = shown.filter(|shown| shown.job == job) {
-            let plays = job.moving || benchmark;
-            if !plays && shown.settled {
-                self.session.clock.interrupt();
-                return Ok(None);
-            }
-            let courtesy = self.panels.last_touched().filter(|_| shown.took > SLOW_FRAME).map(|at| at + COURTESY);
-            let due = courtesy.max(plays.then(|| self.session.clock.due()));
-            if due.is_some_and(|due| due > now) && !benchmark {
-                return Ok(due);
-            }
-            if plays {
-                self.session.clock.tick(now);
-                job.shot = self.session.shot();
-            }
-        } else if shown.is_none_or(|shown| !job.has_setup_of(&shown.job)) {
-            self.session.clock.interrupt();
+        }
+        let was_building = self.dispatcher.is_building(self.session.shown.as_ref());
+        let retry = self.dispatcher.dispatch(&mut self.session, self.panels.last_touched())?;
+        if !was_building && self.dispatcher.is_building(self.session.shown.as_ref()) {
             // For the new plans, and the sign that they are being built.
-            self.redraw_at = Some(now);
-        } else if job.moving && self.session.clock.due() <= now {
-            self.session.clock.tick(now);
-            job.shot = self.session.shot();
+            self.redraw_at = Some(Instant::now());
         }
-        self.backend_for(&job)?.start(job.clone());
-        self.under_way = Some(job);
-        Ok(None)
-    }
-
-    fn backend_for(&mut self, job: &Job) -> Result<&Backend> {
-        if self.backend.as_ref().is_some_and(|backend| !backend.can_run(job)) {
-            self.close_backend();
-        }
-        Ok(match &mut self.backend {
-            Some(backend) => backend,
-            none => {
-                let backend = none.insert(Backend::open(&self.context.gpu, &job.needs(), &self.wake)?);
-                self.stopwatch.trace("device opened");
-                backend
-            }
-        })
-    }
-
-    fn close_backend(&mut self) {
-        (self.session.shown, self.under_way, self.redraw_at) = (None, None, Some(Instant::now()));
-        self.retired.retain(|thread| !thread.is_finished());
-        self.retired.extend(self.backend.take().map(Backend::close));
+        Ok(retry)
     }
 
     /// Recovers from a lost device or surface, and ends the session after any other error.
@@ -286,8 +225,9 @@ impl App {
             Ok(value) => return value,
             Err(error) if is_lost(&error) && self.losses < MOST_LOSSES => {
                 self.losses += 1;
-                self.close_backend();
-                note(format_args!("reopening the device: {error:#}"));
+                self.dispatcher.close(&mut self.session);
+                self.redraw_at = Some(Instant::now());
+
                 self.session.tell(Err(error.context("The device was reopened")));
             }
             Err(error) => self.outcome = Some(Err(error)),
@@ -329,9 +269,8 @@ impl ApplicationHandler for App {
         if self.outcome.is_some() {
             return event_loop.exit();
         }
-        let now = Instant::now();
-        let started = self.start_job(now);
-        let retry = self.handle(started);
+        let dispatched = self.dispatch();
+        let (retry, now) = (self.handle(dispatched), Instant::now());
         if let (Some((window, _)), Some(_)) = (&self.window, self.redraw_at.take_if(|at| *at <= now)) {
             window.request_redraw();
         }
@@ -342,7 +281,7 @@ impl ApplicationHandler for App {
     /// The surface and the clipboard must go while the connection to the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.window.iter().for_each(|(window, _)| window.set_visible(false));
-        self.close_backend();
+        self.dispatcher.close(&mut self.session);
         self.window = None;
     }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use ash::khr;
 use egui::epaint::ImageDelta;
 use winit::window::Window;
@@ -14,57 +14,88 @@ use super::job::{Frame, Job};
 use super::screen::Screen;
 use super::studio::Studio;
 use super::worker::{Wake, Worker};
-use crate::caps::Gpu;
+use crate::caps::{DeviceKind, Gpu, Identity};
 use crate::features::Feature;
-use crate::gpu::Device;
+use crate::gpu::{Device, Instance};
+
+/// How to open the device.
+pub struct Setup {
+    pub gpu: Gpu,
+    pub validate: bool,
+    /// No vsync, and no panels to keep responsive.
+    pub benchmark: bool,
+    pub wake: Wake,
+}
 
 pub struct Backend {
     device: Arc<Device>,
     enabled: BTreeSet<Feature>,
-    studio: Worker<Job, Result<Frame>>,
-    visit: Arc<AtomicU64>,
+    studio: Worker<Job, Result<Option<Frame>>>,
+    stale: Arc<AtomicBool>,
+    vsync: bool,
     /// Made after the first job has been sent, so that the two overlap.
     screen: Option<Screen>,
 }
 
+impl Setup {
+    /// Whether the panels wait behind the scene in one queue; see `courier.rs`.
+    pub fn shares_queue(&self) -> bool {
+        let forced = std::env::var_os("SAMPLESCOPE_ONE_DEVICE").is_some();
+        self.gpu.caps.device.kind != DeviceKind::Cpu || self.benchmark || forced
+    }
+}
+
+/// A second instance too, since the devices of one share the software rasterizer's threads.
+fn open_apart(gpu: &Gpu, validate: bool, features: &BTreeSet<Feature>) -> Result<Arc<Device>> {
+    let adapters = Instance::new(validate, &[])?.adapters()?;
+    let twin = adapters.into_iter().find(|adapter| Identity::query(adapter) == gpu.caps.device);
+    Gpu { adapter: twin.context("the device has gone")?, ..gpu.clone() }.open(features, &[])
+}
+
 impl Backend {
-    /// Opens the device with every feature that can go with those needed, so that few changes of mode need another.
-    pub fn open(gpu: &Gpu, needs: &BTreeSet<Feature>, wake: &Wake) -> Result<Self> {
+    /// Enables every feature that can go with those needed, so that few changes of mode need another device.
+    pub fn open(setup: &Setup, needs: &BTreeSet<Feature>) -> Result<Self> {
+        let (gpu, validate, shared) = (setup.gpu.clone(), setup.validate, setup.shares_queue());
         let shows = gpu.adapter.has(khr::swapchain::NAME);
         ensure!(shows, "this device cannot draw to a window; choose another with --device, or use `render`");
         let enabled = &gpu.caps.compatible_with(needs).features | needs;
-        let (device, visit) = (gpu.open(&enabled, &[khr::swapchain::NAME])?, Arc::<AtomicU64>::default());
-        let mut studio = Studio::new(&device, visit.clone())?;
-        Ok(Self { studio: Worker::spawn(wake, move |job| studio.run(job)), device, enabled, visit, screen: None })
+        let (device, stale) = (gpu.open(&enabled, &[khr::swapchain::NAME])?, Arc::<AtomicBool>::default());
+
+        let (window, features, flag, mut studio) = (device.clone(), enabled.clone(), stale.clone(), None);
+        let studio = Worker::spawn(&setup.wake, move |job| match &mut studio {
+            Some(studio) => Studio::run(studio, job),
+            none => {
+                let drawing = if shared { window.clone() } else { open_apart(&gpu, validate, &features)? };
+                none.insert(Studio::new(&drawing, window.clone(), flag.clone())?).run(job)
+            }
+        });
+        Ok(Self { device, enabled, studio, stale, vsync: !setup.benchmark, screen: None })
     }
 
     pub fn can_run(&self, job: &Job) -> bool {
         job.needs().is_subset(&self.enabled)
     }
 
-    /// Lets the studio give up on a job for any other visit.
-    pub fn announce(&self, visit: u64) {
-        self.visit.store(visit, Ordering::Relaxed);
-    }
-
     pub fn start(&self, job: Job) {
-        self.announce(job.visit);
+        self.stale.store(false, Ordering::Relaxed);
         self.studio.send(job);
     }
 
-    pub fn finished(&self) -> Option<Result<Frame>> {
+    /// Lets the studio give up the job under way.
+    pub fn abandon(&self) {
+        self.stale.store(true, Ordering::Relaxed);
+    }
+
+    /// The end of the job under way, if it has come: its frame, unless it was given up.
+    pub fn finished(&self) -> Option<Result<Option<Frame>>> {
         self.studio.poll()
     }
 
-    pub fn allocated_bytes(&self) -> u64 {
-        self.device.allocated_bytes()
-    }
-
-    pub fn screen(&mut self, window: &Arc<Window>, egui: &egui::Context, vsync: bool) -> Result<&mut Screen> {
+    pub fn screen(&mut self, window: &Arc<Window>, egui: &egui::Context) -> Result<&mut Screen> {
         Ok(match &mut self.screen {
             Some(screen) => screen,
             none => {
-                let mut screen = Screen::new(&self.device, window, vsync)?;
+                let mut screen = Screen::new(&self.device, window, self.vsync)?;
                 // egui sends only changes, and the font is its one texture.
                 let font = ImageDelta::full(egui.fonts(|fonts| fonts.image()), Default::default());
                 screen.set_texture(egui::TextureId::default(), &font)?;
@@ -75,7 +106,7 @@ impl Backend {
 
     /// Frees the window at once. The device goes when the returned thread ends.
     pub fn close(self) -> JoinHandle<()> {
-        self.announce(u64::MAX);
+        self.abandon();
         self.studio.retire()
     }
 }

@@ -5,11 +5,12 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::plans::Planned;
 use crate::features::Feature;
-use crate::gpu::Image;
+use crate::gpu::{Device, Image, Region};
+use crate::inspect::{Loupe, PixelReport};
 use crate::render::Shot;
 use crate::scene::Scene;
 
@@ -27,6 +28,29 @@ pub struct Job {
     pub shot: Shot,
     /// More frames follow at once, so measurements that read pictures back are left out.
     pub moving: bool,
+    pub focus: Focus,
+    /// Whether to measure how far apart the two pictures are.
+    pub compare: bool,
+}
+
+/// What to read back from each side.
+#[derive(Clone, Default, PartialEq)]
+pub struct Focus {
+    /// The pixels under the loupe.
+    pub region: Option<Region>,
+    /// Points whose pixels get a report.
+    pub points: Vec<Vec2>,
+}
+
+/// How far apart the two pictures are.
+#[derive(Clone, Copy)]
+pub struct Comparison {
+    /// How many pixels differ.
+    pub pixels: u64,
+    /// The largest difference, in 8-bit levels.
+    pub largest: u8,
+    pub psnr: f64,
+    pub flip: f64,
 }
 
 impl Job {
@@ -42,8 +66,8 @@ impl Job {
 
 impl PartialEq for Job {
     fn eq(&self, other: &Self) -> bool {
-        let rest = |job: &Self| (job.visit, job.size, job.zoom, job.shot, job.moving);
-        self.has_setup_of(other) && rest(self) == rest(other)
+        let rest = |job: &Self| (job.visit, job.size, job.zoom, job.shot, job.moving, job.compare);
+        self.has_setup_of(other) && rest(self) == rest(other) && self.focus == other.focus
     }
 }
 
@@ -56,22 +80,33 @@ pub struct Frame {
     pub settled: bool,
     /// How long it kept the device busy.
     pub took: Duration,
+    pub comparison: Option<Comparison>,
+    /// The device that drew it, and the one that shows it.
+    pub devices: [Arc<Device>; 2],
 }
 
 /// One side's picture, and what was measured of it.
 #[derive(Clone)]
 pub struct Drawn {
-    /// The studio leaves this image alone for as long as anyone else holds it.
     pub picture: Arc<Image>,
     /// Milliseconds per pass, steadied over a few frames.
     pub timings: Vec<(&'static str, f64)>,
     /// Invocations per drawn pixel.
     pub invocations: Option<f64>,
+    pub loupe: Option<Arc<Loupe>>,
+    /// One for each of the focus's points.
+    pub reports: Arc<[PixelReport]>,
 }
 
 impl Frame {
     pub fn drawn(&self, side: usize) -> Option<&Drawn> {
         self.sides[side].as_ref()?.as_ref().ok()
+    }
+
+    /// The device memory in use now.
+    pub fn allocated_bytes(&self) -> u64 {
+        let [drawing, window] = &self.devices;
+        drawing.allocated_bytes() + if Arc::ptr_eq(drawing, window) { 0 } else { window.allocated_bytes() }
     }
 }
 

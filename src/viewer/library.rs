@@ -50,7 +50,7 @@ impl Library {
         let reported = share.clone();
         let worker = Worker::spawn(&self.wake, move |path: PathBuf| {
             if !gltf::is_model(&path) {
-                refuse!("cannot open {}: drop a .gltf or .glb file", path.display());
+                refuse!("cannot open {}: choose a .gltf or .glb file", path.display());
             }
             gltf::load(&path, &|done| *reported.lock() = done)
         });

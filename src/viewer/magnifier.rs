@@ -123,8 +123,24 @@ impl Placement {
         ((self.size - 1) * self.zoom).cmpgt(self.canvas.size).any()
     }
 
+    /// The width of one of the picture's pixels, in points.
+    pub fn cell(&self) -> f32 {
+        self.zoom as f32 / self.scale
+    }
+
+    pub fn cell_rect(&self, pixel: UVec2) -> Rect {
+        Rect::from_min_size(self.to_screen(pixel.as_vec2()), egui::Vec2::splat(self.cell()))
+    }
+
     pub fn is_loupe(&self) -> bool {
-        self.zoom as f32 >= LOUPE_WIDTH * self.scale
+        self.cell() >= LOUPE_WIDTH
+    }
+
+    /// The picture's pixels that are on the canvas, if only in part.
+    pub fn visible(&self) -> Option<Region> {
+        let Region { origin, size } = self.covered()?;
+        let [first, last] = [origin, origin + size - 1].map(|at| (at.as_ivec2() - self.origin).as_uvec2() / self.zoom);
+        Some(Region { origin: first, size: last - first + 1 })
     }
 
     fn to_points(self, pixels: Vec2) -> Pos2 {

@@ -18,6 +18,7 @@ use super::ui::BACKGROUND;
 use crate::gpu::{
     Binding, Blend, ColorTarget, Commands, Device, Graphics, Image, ImageDesc, Layout, Pipeline, Region, Slot, Use,
 };
+use crate::inspect::DIFFERENCE_SCALE;
 use crate::shaders;
 
 /// One frame of the window.
@@ -41,6 +42,7 @@ pub struct Pictures {
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 struct Push {
+    scale: [[f32; 4]; 5],
     origin: IVec2,
     zoom: f32,
     split: i32,
@@ -159,7 +161,9 @@ impl Painter {
         let Some(covered) = placement.covered().and_then(|covered| covered.intersection(Region::whole(size))) else {
             return;
         };
-        let push = Push { origin: placement.origin, zoom: placement.zoom as f32, split, difference: difference.into() };
+        let scale = DIFFERENCE_SCALE.map(|[red, green, blue]| [red, green, blue, 0].map(f32::from));
+        let push =
+            Push { scale, origin: placement.origin, zoom: placement.zoom as f32, split, difference: difference.into() };
         commands.bind(&self.pictures);
         commands.bind_sets(&self.pictures, 0, &[set]);
         commands.push(&self.pictures, &push);

@@ -6,28 +6,31 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::clock::Clock;
-use super::job::{Frame, Job};
+use super::job::{Focus, Frame, Job};
 use super::library::Library;
 use super::magnifier::Magnifier;
 use super::plans::{Planned, Wish};
 use super::side::{LEFT, RIGHT, Side};
 use super::worker::Wake;
 use crate::caps::Caps;
-use crate::cli::Options;
 use crate::cli::target::Target;
 use crate::cli::view::Arguments;
+use crate::cli::{Options, note};
 use crate::features::Feature;
-use crate::mode::View;
+use crate::gpu::Region;
+use crate::inspect::PixelReport;
+use crate::measure::Reference;
+use crate::mode::{Base, Mode, Resolve, View};
 use crate::plan::Traits;
 use crate::render::Shot;
 use crate::scene::{Orbit, Scene};
 use crate::tour::{LESSONS, Lesson};
 
 /// The picture's size in the lesson that is about single pixels.
-const FEW_PIXELS: UVec2 = UVec2::new(6, 4);
+pub const FEW_PIXELS: UVec2 = UVec2::new(6, 4);
 
 pub struct Session {
     pub options: Options,
@@ -52,8 +55,12 @@ pub struct Session {
     pub clock: Clock,
     pub orbit: Orbit,
     pub magnifier: Magnifier,
-    /// The canvas's size in screen pixels, and screen pixels per point.
-    pub canvas: Option<(UVec2, f32)>,
+    /// The point of the picture whose pixel is being inspected.
+    pub selected: Option<Vec2>,
+    /// The canvas in screen pixels, and screen pixels per point.
+    pub canvas: Option<(Region, f32)>,
+    /// The left side's mode before the reference took its place.
+    displaced: Option<Mode>,
     pub notice: Option<Notice>,
     /// The newest finished frame.
     pub shown: Option<Frame>,
@@ -95,6 +102,10 @@ impl Subject {
         self.lesson.and_then(|lesson| lesson.view.parse().ok()).unwrap_or_default()
     }
 
+    fn opening_selection(&self) -> Option<Vec2> {
+        self.is_one_pixel().then_some(Vec2::new(3.5, 1.5))
+    }
+
     fn opening_sides(&self) -> [Side; 2] {
         let modes = self.lesson.map_or(["none", "msaa4"], |lesson| [lesson.versus, lesson.mode]);
         modes.map(|mode| Side::new(mode.parse().unwrap_or_default()))
@@ -104,6 +115,15 @@ impl Subject {
 /// A lesson's name, or a model's without its folder.
 pub fn short_name(name: &str) -> String {
     Path::new(name).file_name().map_or(name.into(), |file| file.to_string_lossy()).replace(char::is_control, " ")
+}
+
+fn reference_for(mode: &Mode) -> Mode {
+    Mode {
+        base: Base::Accum(Reference::SAMPLES),
+        resolve: Some(Resolve::Tone),
+        tonemap: mode.tonemap,
+        ..Mode::default()
+    }
 }
 
 fn with_traits(scene: Arc<Scene>) -> (Arc<Scene>, Traits) {
@@ -132,7 +152,9 @@ impl Session {
             clock: Clock::new(arguments.time),
             orbit: Orbit::default(),
             magnifier: Magnifier::default(),
+            selected: subject.opening_selection(),
             canvas: None,
+            displaced: None,
             notice: None,
             shown: None,
             plans: None,
@@ -141,7 +163,7 @@ impl Session {
         if arguments.versus.is_some() {
             session.split = 0.5;
         }
-        session.plan(arguments.size.unwrap_or(UVec2::ONE));
+        session.plan(arguments.size.unwrap_or(UVec2::ONE), false);
         for planned in session.plans.take().into_iter().flat_map(|(_, plans)| plans) {
             planned?;
         }
@@ -171,6 +193,7 @@ impl Session {
         (self.sides, self.active) = (subject.opening_sides(), RIGHT);
         (self.view, self.difference) = (subject.opening_view(), false);
         self.split = if subject.is_one_pixel() { 0.0 } else { 0.5 };
+        (self.selected, self.displaced) = (subject.opening_selection(), None);
         (self.subject, self.plans, self.notice) = (subject, None, None);
         self.visit += 1;
         self.clock.time = 0.0;
@@ -190,7 +213,11 @@ impl Session {
 
     pub fn tell(&mut self, news: Result<String>) {
         let (is_error, since) = (news.is_err(), Instant::now());
-        self.notice = Some(Notice { text: news.unwrap_or_else(|error| format!("{error:#}")), is_error, since });
+        let text = news.unwrap_or_else(|error| format!("{error:#}"));
+        if is_error {
+            note(format_args!("window: {text}"));
+        }
+        self.notice = Some(Notice { text, is_error, since });
     }
 
     /// Takes what the library has finished.
@@ -227,13 +254,44 @@ impl Session {
     /// Whether a side has any part in what is on the canvas.
     pub fn is_visible(&self, side: usize) -> bool {
         let alike = self.sides[LEFT].mode == self.sides[RIGHT].mode;
-        self.difference || if side == LEFT { self.split > 0.0 && !alike } else { self.split < 1.0 || alike }
+        self.difference
+            || self.reference_side().is_some()
+            || if side == LEFT { self.split > 0.0 && !alike } else { self.split < 1.0 || alike }
+    }
+
+    /// The side whose mode is `compare`'s reference, if the other's is not.
+    pub fn reference_side(&self) -> Option<usize> {
+        let is_reference = |side: usize| self.sides[side].mode == reference_for(&self.sides[1 - side].mode);
+        [LEFT, RIGHT].into_iter().find(|&side| is_reference(side) && !is_reference(1 - side))
+    }
+
+    /// Puts the reference on the left and pauses, since it takes hundreds of frames' time; or takes it away.
+    pub fn toggle_reference(&mut self) {
+        if let Some(side) = self.reference_side() {
+            self.sides[side] = Side::new(self.displaced.take().unwrap_or_default());
+        } else {
+            let reference = Side::new(reference_for(&self.sides[RIGHT].mode));
+            self.displaced = Some(std::mem::replace(&mut self.sides[LEFT], reference).mode);
+            (self.clock.playing, self.active, self.view) = (false, RIGHT, View::Picture);
+        }
+    }
+
+    /// The report on the active side's selected pixel, with the plan that drew it.
+    pub fn report(&self) -> Option<(&Planned, &PixelReport)> {
+        let (frame, pixel) = (self.shown.as_ref()?, self.selected?.as_uvec2());
+        // Two sides with one mode are drawn once.
+        let side = if self.sides[LEFT].mode == self.sides[RIGHT].mode { RIGHT } else { self.active };
+        let report = frame.drawn(side)?.reports.iter().find(|report| report.pixel == pixel)?;
+        Some((frame.job.sides[side].as_deref()?, report))
     }
 
     /// What should be on the canvas, once there is one and content for it.
     pub fn job(&mut self) -> Option<Job> {
         let (size, zoom) = self.framing()?;
-        self.plan(size);
+        let resized = self.plans.as_ref().is_some_and(|(wish, _)| wish.size != size);
+        self.selected.take_if(|point| resized || point.cmpge(size.as_vec2()).any());
+        let (focus, moving) = (self.focus(size, zoom), self.clock.playing && self.is_animated());
+        self.plan(size, focus != Focus::default());
         let side = |side: usize| self.planned(side)?.as_ref().ok().filter(|_| self.is_visible(side)).cloned();
         Some(Job {
             visit: self.visit,
@@ -242,13 +300,24 @@ impl Session {
             size,
             zoom,
             shot: self.shot(),
-            moving: self.clock.playing && self.is_animated(),
+            moving,
+            focus,
+            compare: (self.difference && !moving) || (self.reference_side().is_some() && self.view == View::Picture),
         })
+    }
+
+    fn focus(&self, size: UVec2, zoom: u32) -> Focus {
+        let placement = self.canvas.map(|(canvas, scale)| self.magnifier.place(canvas, scale, size, zoom));
+        let every_pixel = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y).as_vec2() + 0.5));
+        Focus {
+            region: placement.filter(|placement| placement.is_loupe()).and_then(|placement| placement.visible()),
+            points: if self.subject.is_one_pixel() { every_pixel.collect() } else { Vec::from_iter(self.selected) },
+        }
     }
 
     /// The picture's size, and its zoom until the user sets one.
     fn framing(&self) -> Option<(UVec2, u32)> {
-        let (canvas, scale) = self.canvas?;
+        let (Region { size: canvas, .. }, scale) = self.canvas?;
         let fitting = |size: UVec2, room: UVec2| (room / size).min_element().max(1);
         if self.subject.is_one_pixel() {
             // With a margin, so that corners can be dragged out of the picture.
@@ -265,7 +334,7 @@ impl Session {
         })
     }
 
-    fn plan(&mut self, size: UVec2) {
+    fn plan(&mut self, size: UVec2, inspect: bool) {
         let Some((_, content)) = self.subject.content else { return };
         let wish = Wish {
             modes: self.sides.each_ref().map(|side| side.mode.clone()),
@@ -273,7 +342,7 @@ impl Session {
             size,
             content,
             off: self.off.clone(),
-            inspect: false,
+            inspect,
             count_invocations: self.subject.is("sample-shading"),
         };
         if self.plans.as_ref().is_none_or(|(planned_for, _)| *planned_for != wish) {

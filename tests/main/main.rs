@@ -18,3 +18,5 @@ mod rig;
 mod sweep;
 mod temporal;
 mod tour;
+#[cfg(target_os = "linux")]
+mod window;

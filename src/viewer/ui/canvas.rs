@@ -5,14 +5,14 @@ use egui::{
 };
 use glam::UVec2;
 
-use super::Panels;
 use super::theme::{BACKGROUND, BRIGHT};
 use super::widgets::{self, plate};
+use super::{Panels, Tab, loupe, steps};
 use crate::gpu::Region;
 use crate::viewer::job::Frame;
 use crate::viewer::magnifier::Placement;
 use crate::viewer::screen::Pictures;
-use crate::viewer::session::Session;
+use crate::viewer::session::{FEW_PIXELS, Session};
 use crate::viewer::side::{LEFT, RIGHT};
 
 pub fn show(ui: &mut Ui, panels: &mut Panels, session: &mut Session) -> Option<Pictures> {
@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, panels: &mut Panels, session: &mut Session) -> Option<P
     let pixels = |point: egui::Pos2| (glam::vec2(point.x, point.y) * scale).round().as_uvec2();
     let canvas =
         Region { origin: pixels(rect.min), size: pixels(rect.max).saturating_sub(pixels(rect.min)).max(UVec2::ONE) };
-    session.canvas = Some((canvas.size, scale));
+    session.canvas = Some((canvas, scale));
     let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
 
     let (size, zoom) = session.shown.as_ref().map(|frame| (frame.job.size, frame.job.zoom))?;
@@ -31,28 +31,73 @@ pub fn show(ui: &mut Ui, panels: &mut Panels, session: &mut Session) -> Option<P
         // For the toolbar, which has shown the old zoom.
         ui.ctx().request_repaint();
     }
+    if response.clicked() {
+        select(&response, &placement, panels, session);
+    }
+    let pictures = pictures(session.shown.as_ref()?, placement, session);
+    draw_over(ui, session.shown.as_ref()?, &placement, panels, session);
     if !session.difference && session.sides[LEFT].mode != session.sides[RIGHT].mode {
         divider(ui, &placement, &mut session.split);
     }
-    let frame = session.shown.as_ref()?;
+    if session.subject.is_one_pixel() && placement.size == FEW_PIXELS && placement.is_loupe() {
+        steps::corners(ui, &placement, session);
+    }
+    pictures
+}
+
+fn pictures(frame: &Frame, placement: Placement, session: &Session) -> Option<Pictures> {
+    let [left, right] = [LEFT, RIGHT].map(|side| frame.drawn(side).map(|drawn| &drawn.picture));
+    let sides = [left.or(right)?.clone(), right.or(left)?.clone()];
+    Some(Pictures { sides, placement, split: placement.split_column(session.split), difference: session.difference })
+}
+
+/// The part of the picture that is each side's.
+fn halves(placement: &Placement, session: &Session) -> [Rect; 2] {
+    let split = if session.is_visible(LEFT) { session.split } else { 0.0 };
+    placement.rect().split_left_right_at_x(placement.split_column(split) as f32 / placement.scale).into()
+}
+
+fn draw_over(ui: &Ui, frame: &Frame, placement: &Placement, panels: &Panels, session: &Session) {
+    let is_current = frame.job.visit == session.visit;
+    for (side, half) in halves(placement, session).into_iter().enumerate() {
+        let painter = ui.painter_at(half);
+        match frame.drawn(side).map(|drawn| (drawn, drawn.loupe.as_ref())) {
+            // A side with no picture stays empty, lest the other's be taken for it.
+            None if session.is_visible(side) && is_current => {
+                ui.painter().rect_filled(if session.difference { placement.rect() } else { half }, 0.0, BACKGROUND);
+            }
+            Some((drawn, Some(seen))) if placement.is_loupe() && !session.difference => {
+                if is_current && session.subject.is_one_pixel() {
+                    steps::show(&painter, placement, panels.step, &frame.job.scene, seen, &drawn.reports);
+                } else {
+                    loupe::show(&painter, placement, seen);
+                }
+            }
+            _ => {}
+        }
+    }
+    if let Some(point) =
+        session.selected.filter(|_| is_current && (placement.is_loupe() || !session.subject.is_one_pixel()))
+    {
+        loupe::selection(ui, placement, point.as_uvec2());
+    }
     if panels.hidden {
         captions(ui, frame);
     }
-    pictures(ui, frame, placement, session)
 }
 
-fn pictures(ui: &Ui, frame: &Frame, placement: Placement, session: &Session) -> Option<Pictures> {
-    let [left, right] = [LEFT, RIGHT].map(|side| frame.drawn(side).map(|drawn| &drawn.picture));
-    let sides = [left.or(right)?.clone(), right.or(left)?.clone()];
-    let split = placement.split_column(session.split);
-    // A side with no picture stays empty, lest the other's be taken for it.
-    let halves = placement.rect().split_left_right_at_x(split as f32 / placement.scale);
-    for (side, half) in [(LEFT, halves.0), (RIGHT, halves.1)] {
-        if frame.drawn(side).is_none() && session.is_visible(side) {
-            ui.painter().rect_filled(if session.difference { placement.rect() } else { half }, 0.0, BACKGROUND);
-        }
+/// A click beside the picture, or on the selected pixel, selects nothing.
+fn select(response: &Response, placement: &Placement, panels: &mut Panels, session: &mut Session) {
+    let is_current = session.shown.as_ref().is_some_and(|frame| frame.job.visit == session.visit);
+    let Some(pointer) = response.interact_pointer_pos().filter(|_| is_current) else { return };
+    let (pixel, stays) = (placement.pixel_at(pointer), session.subject.is_one_pixel());
+    if pixel.is_some() && (stays || pixel != session.selected.map(|point| point.as_uvec2())) {
+        session.selected = Some(placement.to_picture(pointer));
+        session.active = if pointer.x < halves(placement, session)[LEFT].right() { LEFT } else { RIGHT };
+        panels.tab = if stays { panels.tab } else { Tab::Pixel };
+    } else if !stays {
+        session.selected = None;
     }
-    Some(Pictures { sides, placement, split, difference: session.difference })
 }
 
 fn steer(ui: &Ui, response: &Response, placement: &Placement, session: &mut Session) {

@@ -3,18 +3,18 @@
 use bytesize::ByteSize;
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align, Color32, Frame, Grid, Label, Layout, Margin, Rect, Response, RichText, Sense, Stroke, TextEdit, Ui,
-    UiBuilder,
+    Align, Color32, Frame, Label, Layout, Margin, Rect, Response, RichText, Sense, Stroke, TextEdit, Ui, UiBuilder,
 };
 
-use super::theme::{ACCENT, BRIGHT, ERROR, FAINT, LINE, RAISED, WARNING};
-use super::widgets::{self, aside};
+use super::theme::{ACCENT, BRIGHT, ERROR, FAINT, LINE, RAISED, TEXT, WARNING};
+use super::widgets::{self, aside, table};
 use crate::features::Route;
+use crate::mode::View;
 use crate::plan::Plan;
 use crate::viewer::job::Drawn;
 use crate::viewer::plans::Planned;
 use crate::viewer::session::Session;
-use crate::viewer::side::{SIDE_NAMES, Side};
+use crate::viewer::side::{LEFT, RIGHT, SIDE_NAMES, Side};
 
 const MARGIN: Margin = Margin::symmetric(10, 7);
 const FIGURES_HEIGHT: f32 = 32.0;
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         let stroke = Stroke::new(1.0, if session.active == side { ACCENT.gamma_multiply(0.7) } else { LINE });
         ui.painter().add(Frame::NONE.fill(RAISED).corner_radius(6).stroke(stroke).paint(rect.shrink(1.0)));
         ui.set_clip_rect(rect.shrink(2.0));
-        ui.spacing_mut().item_spacing.y = 4.0;
+        ui.spacing_mut().item_spacing.y = 3.0;
         card(&mut ui, side, session);
     }
 }
@@ -58,8 +58,12 @@ fn card(ui: &mut Ui, side: usize, session: &mut Session) {
         (Some(Err(error)), _) | (_, Some(Err(error))) => lines(ui, error, ERROR, 4),
         (Some(Ok(planned)), drawn) => {
             let reason = planned.plan.reason();
-            match &planned.caveat {
-                Some(caveat) => lines(ui, &format!("{caveat} {reason}"), WARNING, 2),
+            let news = news(side, session, drawn.and_then(|drawn| drawn.as_ref().ok()));
+            match planned.caveat.clone().map(|caveat| (caveat, WARNING)).or(news) {
+                Some((news, color)) => {
+                    lines(ui, &reason, FAINT, 1);
+                    lines(ui, &news, color, 1);
+                }
                 None => lines(ui, &reason, FAINT, 2),
             }
             let rect = Rect { min: ui.max_rect().left_bottom() - egui::vec2(0.0, FIGURES_HEIGHT), ..ui.max_rect() };
@@ -67,6 +71,31 @@ fn card(ui: &mut Ui, side: usize, session: &mut Session) {
             figures(&mut row, planned, drawn.and_then(|drawn| drawn.as_ref().ok()));
         }
         (None, _) => {}
+    }
+}
+
+/// A line that goes under the route's reason, and its colour.
+fn news(side: usize, session: &Session, drawn: Option<&Drawn>) -> Option<(String, Color32)> {
+    let frame = session.shown.as_ref().filter(|frame| frame.job.compare && session.view == View::Picture);
+    let notes = drawn.and_then(|drawn| drawn.loupe.as_ref()).map(|loupe| loupe.notes.join("; "));
+    match session.reference_side() {
+        _ if !session.is_visible(side) && session.sides[LEFT].mode == session.sides[RIGHT].mode => {
+            Some(("The same as the right side, so there is no split.".to_owned(), TEXT))
+        }
+        _ if !session.is_visible(side) => {
+            Some(("Out of sight: drag the split in from the picture's edge.".to_owned(), TEXT))
+        }
+        _ if notes.as_ref().is_some_and(|notes| !notes.is_empty()) => notes.map(|notes| (notes, WARNING)),
+        Some(reference) if reference == side => {
+            Some(("The reference that `compare` scores against.".to_owned(), ACCENT))
+        }
+        Some(_) => Some(match frame.and_then(|frame| frame.comparison).filter(|_| drawn.is_some()) {
+            Some(error) => {
+                (format!("Against the reference: PSNR {:.2} dB, FLIP {:.4}", error.psnr, error.flip), ACCENT)
+            }
+            None => ("Against the reference: …".to_owned(), ACCENT),
+        }),
+        None => None,
     }
 }
 
@@ -155,16 +184,6 @@ fn figure(ui: &mut Ui, value: &str, caption: &str, width: f32) -> Response {
         ui.add(Label::new(aside(caption).size(11.0)).extend());
     };
     ui.vertical(contents).response
-}
-
-fn table<'a>(ui: &mut Ui, rows: impl Iterator<Item = (&'a str, String)>) {
-    Grid::new("table").spacing([16.0, 0.0]).min_row_height(18.0).show(ui, |ui| {
-        for (name, value) in rows {
-            ui.weak(name);
-            ui.monospace(value);
-            ui.end_row();
-        }
-    });
 }
 
 fn milliseconds(time: f64) -> String {

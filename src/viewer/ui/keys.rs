@@ -3,6 +3,7 @@
 use egui::{Context, Event, Grid, Key, RichText, Ui};
 use strum::IntoEnumIterator;
 
+use super::steps::Step;
 use super::theme::{ACCENT, BRIGHT};
 use super::{Panels, Requests};
 use crate::mode::View;
@@ -24,8 +25,12 @@ pub enum Action {
     Reset,
     NextView,
     Difference,
+    Reference,
+    NextStep,
+    PreviousStep,
     Swap,
     Edit,
+    Open,
     Copy,
     Screenshot,
     Hide,
@@ -49,8 +54,12 @@ const KEYS: &[(Action, &[Key], &str, &str)] = &[
     (Action::Reset, &[Key::R], "R", "Reset the camera and the zoom"),
     (Action::NextView, &[Key::V], "V", "Next view"),
     (Action::Difference, &[Key::D], "D", "Show the difference between the sides"),
+    (Action::Reference, &[Key::G], "G", "Set the reference against the right side"),
+    (Action::NextStep, &[Key::ArrowDown], "Down", "Next step, in the first scene"),
+    (Action::PreviousStep, &[Key::ArrowUp], "Up", "Previous step"),
     (Action::Swap, &[Key::X], "X", "Swap the sides"),
     (Action::Edit, &[Key::M], "M", "Type a mode"),
+    (Action::Open, &[Key::O], "O", "Type a model's path"),
     (Action::Copy, &[Key::C], "C", "Copy the command line"),
     (Action::Screenshot, &[Key::S, Key::F12], "S", "Save a screenshot"),
     (Action::Hide, &[Key::H], "H", "Hide or show the panels"),
@@ -110,10 +119,17 @@ impl Action {
                 session.view = View::iter().skip_while(|&view| view != session.view).nth(1).unwrap_or_default();
             }
             Self::Difference => session.difference ^= true,
+            Self::Reference => session.toggle_reference(),
+            Self::NextStep => panels.step = panels.step.after(1),
+            Self::PreviousStep => panels.step = panels.step.after(Step::iter().len() - 1),
             Self::Swap => session.sides.reverse(),
             Self::Edit => {
                 panels.hidden = false;
                 super::cards::select_mode(egui, session);
+            }
+            Self::Open => {
+                panels.hidden = false;
+                egui.memory_mut(|memory| memory.request_focus(super::scenes::path_field_id()));
             }
             Self::Copy => copy_command(egui, session),
             Self::Screenshot => requests.screenshot = true,

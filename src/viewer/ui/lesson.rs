@@ -2,25 +2,29 @@
 
 use egui::{RichText, Ui};
 
+use super::steps::{self, Step};
 use super::theme::{BRIGHT, WARNING};
-use super::widgets::section;
+use super::widgets::{section, table};
 use super::{builder, controls, prose};
 use crate::tour::Lesson;
 use crate::viewer::session::{Session, short_name};
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
+pub fn show(ui: &mut Ui, session: &mut Session, step: &mut Step) {
     match session.subject.lesson {
-        Some(lesson) => show_lesson(ui, lesson, session),
+        Some(lesson) => show_lesson(ui, lesson, session, step),
         None => show_model(ui, session),
     }
 }
 
-fn show_lesson(ui: &mut Ui, lesson: &Lesson, session: &mut Session) {
+fn show_lesson(ui: &mut Ui, lesson: &Lesson, session: &mut Session, step: &mut Step) {
     let mut seen = Vec::new();
     ui.label(RichText::new(lesson.title).heading().color(BRIGHT));
     prose::paragraph(ui, lesson.what, &mut seen);
     section(ui, "Look for");
     prose::paragraph(ui, lesson.look_for, &mut seen);
+    if session.subject.is_one_pixel() {
+        steps::panel(ui, step, session);
+    }
     controls::show(ui, lesson.controls, session);
     if session.subject.is("playground") {
         builder::command(ui, session);
@@ -38,13 +42,7 @@ fn show_model(ui: &mut Ui, session: &mut Session) {
             ("Textures", scene.textures.len()),
             ("Lights", scene.lamps.len()),
         ];
-        egui::Grid::new("model").spacing([24.0, 0.0]).show(ui, |ui| {
-            for (name, count) in counts {
-                ui.weak(name);
-                ui.monospace(count.to_string());
-                ui.end_row();
-            }
-        });
+        table(ui, counts.into_iter().map(|(name, count)| (name, count.to_string())));
         for note in &scene.notes {
             ui.colored_label(WARNING, note);
         }

@@ -4,13 +4,17 @@ mod builder;
 mod canvas;
 mod cards;
 mod controls;
+mod explain;
 mod features;
 mod keys;
 mod lesson;
 mod locations;
+mod loupe;
+mod pixel;
 mod prose;
 mod scenes;
 mod status;
+mod steps;
 mod theme;
 mod toolbar;
 mod widgets;
@@ -49,12 +53,16 @@ pub struct Panels {
     hidden: bool,
     help: bool,
     tab: Tab,
+    step: steps::Step,
+    explained: explain::Explained,
     /// Whether keys belonged to a text field or a menu at the end of the last pass.
     keys_taken: bool,
     /// Where the picture was in the last pass.
     placement: Option<Placement>,
     /// The visit that the list of scenes has scrolled to.
     listed: Option<u64>,
+    /// The visit in the last pass.
+    visit: Option<u64>,
     busy_since: Option<Instant>,
     last_touched: Option<Instant>,
 }
@@ -64,6 +72,8 @@ enum Tab {
     #[default]
     Scene,
     Mode,
+    Pixel,
+    Vulkan,
     Features,
 }
 
@@ -87,6 +97,9 @@ impl Panels {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, building: bool, requests: &mut Requests) {
         if !self.keys_taken {
             keys::press(ui.ctx(), self, session, requests);
+        }
+        if self.visit.replace(session.visit) != Some(session.visit) && self.tab == Tab::Pixel {
+            self.tab = Tab::Scene;
         }
         if !self.hidden {
             self.surround(ui, session, requests);
@@ -133,7 +146,9 @@ impl Panels {
         let page = ScrollArea::vertical().auto_shrink(false).id_salt((self.tab as u8, session.visit));
         page.show(ui, |ui| {
             Frame::NONE.inner_margin(Margin::symmetric(14, 8)).show(ui, |ui| match self.tab {
-                Tab::Scene => lesson::show(ui, session),
+                Tab::Scene => lesson::show(ui, session, &mut self.step),
+                Tab::Pixel => pixel::show(ui, session),
+                Tab::Vulkan => explain::show(ui, session, &mut self.explained),
                 Tab::Mode => builder::show(ui, session),
                 Tab::Features => features::show(ui, session),
             });

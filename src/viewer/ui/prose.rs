@@ -8,12 +8,15 @@ use egui::{Rect, Sense, Stroke, TextStyle, Ui};
 use super::theme::{ACCENT, BRIGHT, TEXT};
 use crate::tour::GLOSSARY;
 
+pub const LINE_HEIGHT: f32 = 19.0;
+
 type Entry = &'static (&'static str, &'static str);
 
 /// Each term is underlined where it first appears among the paragraphs that share `seen`.
 pub fn paragraph(ui: &mut Ui, text: &str, seen: &mut Vec<&'static str>) {
     let mut terms = ui.data_mut(|data| data.get_temp_mut_or_insert_with(egui::Id::new(text), || terms(text)).clone());
-    let plain = TextFormat { line_height: Some(19.0), ..TextFormat::simple(TextStyle::Body.resolve(ui.style()), TEXT) };
+    let plain =
+        TextFormat { line_height: Some(LINE_HEIGHT), ..TextFormat::simple(TextStyle::Body.resolve(ui.style()), TEXT) };
     let marked =
         TextFormat { color: BRIGHT, underline: Stroke::new(1.0, ACCENT.gamma_multiply(0.55)), ..plain.clone() };
     let (mut job, mut done) = (LayoutJob::default(), 0);

@@ -29,8 +29,26 @@ pub fn show(ui: &mut Ui, session: &mut Session, listed: &mut Option<u64>) {
         {
             session.open_model(model);
         }
-        egui::Frame::NONE.inner_margin(8).show(ui, |ui| ui.label(aside("Drop a .gltf or .glb file here.")));
+        egui::Frame::NONE.inner_margin(egui::Margin::symmetric(8, 4)).show(ui, |ui| path_field(ui, session));
     });
+}
+
+pub fn path_field_id() -> egui::Id {
+    egui::Id::new("model's path")
+}
+
+/// Wayland has no dropping of files.
+fn path_field(ui: &mut Ui, session: &mut Session) {
+    let id = path_field_id();
+    let mut path = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_default();
+    let field = ui.add(egui::TextEdit::singleline(&mut path).id(id).hint_text(aside("Drop a file, or type its path")));
+    if field.gained_focus() || field.changed() {
+        field.scroll_to_me(None);
+    }
+    if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) && !path.trim().is_empty() {
+        session.library.load(std::mem::take(&mut path).trim().into());
+    }
+    ui.data_mut(|data| data.insert_temp(id, path));
 }
 
 fn row(ui: &mut Ui, title: &str, current: bool, arrived: bool) -> Response {

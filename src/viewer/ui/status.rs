@@ -6,7 +6,7 @@ use egui::{Align, Align2, Area, Context, Label, Layout, ProgressBar, Rect, RichT
 
 use super::Panels;
 use super::theme::{ERROR, TEXT};
-use super::toolbar::{DIFFERENCE_LEGEND, legend};
+use super::toolbar::legend;
 use super::widgets::{aside, plate};
 use crate::mode::View;
 use crate::viewer::session::{Session, short_name};
@@ -30,7 +30,7 @@ pub fn bar(ui: &mut Ui, panels: &Panels, session: &Session) {
             ui.label(aside(format!("pixel {}, {}", pixel.x, pixel.y)));
         }
         let text = match session.view {
-            _ if session.difference => aside(DIFFERENCE_LEGEND).color(TEXT),
+            _ if session.difference => aside(difference_legend(session)).color(TEXT),
             View::Picture if session.subject.is_one_pixel() => {
                 aside("Drag a corner. Click a pixel to follow it. Right goes to the next scene.")
             }
@@ -39,6 +39,14 @@ pub fn bar(ui: &mut Ui, panels: &Panels, session: &Session) {
         };
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(text).truncate()));
     });
+}
+
+fn difference_legend(session: &Session) -> String {
+    let legend = "Grey where the sides agree, else from violet (1 level) through red (16) to white (255)";
+    match session.shown.as_ref().and_then(|frame| frame.comparison) {
+        Some(apart) => format!("{legend}. {} pixels differ, by at most {}.", apart.pixels, apart.largest),
+        None => legend.to_owned(),
+    }
 }
 
 pub fn overlays(egui: &Context, canvas: Rect, panels: &mut Panels, session: &mut Session, building: bool) {

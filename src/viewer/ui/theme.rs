@@ -12,6 +12,8 @@ pub const LINE: Color32 = Color32::from_rgb(52, 55, 61);
 pub const TEXT: Color32 = Color32::from_rgb(214, 217, 222);
 pub const BRIGHT: Color32 = Color32::from_rgb(250, 251, 252);
 pub const FAINT: Color32 = Color32::from_rgb(148, 153, 162);
+pub const DARK: Color32 = Color32::from_rgb(14, 16, 22);
+pub const EDGE: Color32 = Color32::from_rgb(255, 214, 10);
 pub const ACCENT: Color32 = Color32::from_rgb(112, 176, 255);
 pub const WARNING: Color32 = Color32::from_rgb(240, 192, 84);
 pub const ERROR: Color32 = Color32::from_rgb(255, 128, 116);
@@ -102,7 +104,7 @@ mod tests {
     fn the_fonts_have_every_character_that_can_reach_the_window() {
         let (egui, mut used) = (Context::default(), BTreeSet::new());
         prepare(&egui);
-        for folder in ["viewer", "tour", "plan", "features", "mode"] {
+        for folder in ["viewer", "tour", "plan", "features", "mode", "explain", "inspect"] {
             characters(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(folder), &mut used);
         }
         assert!(used.contains(&'×'));

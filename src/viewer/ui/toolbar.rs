@@ -10,9 +10,6 @@ use super::{Panels, Requests};
 use crate::mode::View;
 use crate::viewer::session::Session;
 
-pub const DIFFERENCE_LEGEND: &str =
-    "The sides' largest difference in 8-bit steps: black if none, then from blue (1) through green (16) to red (255)";
-
 /// What a view shows.
 pub fn legend(view: View) -> &'static str {
     view.get_documentation().unwrap_or_default()
@@ -38,6 +35,7 @@ pub fn show(ui: &mut Ui, panels: &mut Panels, session: &mut Session, requests: &
     ui.separator();
     views(ui, session);
     button(ui, Action::Difference, Button::new("Difference").selected(session.difference));
+    button(ui, Action::Reference, Button::new("Reference").selected(session.reference_side().is_some()));
     ui.separator();
     button(ui, Action::ZoomOut, Button::new("−"));
     let zoom = panels.placement.map_or(1, |placement| placement.zoom);

@@ -75,3 +75,14 @@ pub fn plate() -> Frame {
     let frame = Frame::NONE.fill(Color32::from_rgba_unmultiplied(20, 21, 24, 235)).stroke(Stroke::new(1.0, LINE));
     frame.corner_radius(6).inner_margin(Margin::symmetric(10, 6))
 }
+
+/// Names and their values, in two columns.
+pub fn table<'a>(ui: &mut Ui, rows: impl Iterator<Item = (&'a str, String)>) {
+    egui::Grid::new("table").spacing([10.0, 0.0]).min_row_height(18.0).show(ui, |ui| {
+        for (name, value) in rows {
+            ui.label(aside(name));
+            ui.monospace(value);
+            ui.end_row();
+        }
+    });
+}

@@ -2,5 +2,5 @@
 
 mod features;
 mod fuzz;
-pub mod model;
+pub pub mod model;
 mod refusals;
