@@ -150,7 +150,12 @@ impl App {
     fn run_panels(&mut self) -> (Painting, Vec<(egui::TextureId, egui::epaint::ImageDelta)>, Requests) {
         let (window, input) = self.window.as_mut().expect("only an open window is redrawn");
         let (mut requests, building) = (Requests::default(), self.dispatcher.is_building(self.session.shown.as_ref()));
-        let mut output = self.egui.run_ui(input.take_egui_input(window), |ui| {
+        let mut events = input.take_egui_input(window);
+        input.egui_input_mut().events = ui::hold_back(&mut events.events);
+        if !input.egui_input().events.is_empty() {
+            window.request_redraw();
+        }
+        let mut output = self.egui.run_ui(events, |ui| {
             self.panels.show(ui, &mut self.session, building, &mut requests);
         });
         input.handle_platform_output(window, output.platform_output);

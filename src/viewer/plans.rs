@@ -76,3 +76,45 @@ fn rivals(needs: &BTreeSet<Feature>) -> BTreeSet<Feature> {
     let contested = Feature::EXCLUSIVE.iter().filter(|set| set.iter().any(|feature| needs.contains(feature)));
     contested.flat_map(|set| set.iter().copied()).filter(|feature| !needs.contains(feature)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::caps::Gpu;
+    use crate::features::Route;
+    use crate::gpu::Instance;
+
+    fn plans(modes: [&str; 2], off: &[Feature]) -> [Arc<Planned>; 2] {
+        let mut caps = Gpu::choose(&Instance::new(false, &[]).unwrap().adapters().unwrap(), None).unwrap().caps;
+        caps.features.extend([Feature::RateImage, Feature::DensityMap]);
+        (caps.rate_image_tile, caps.density_tile) = (UVec2::splat(16), UVec2::splat(16));
+        let wish = Wish {
+            modes: modes.map(|mode| mode.parse().unwrap()),
+            view: View::Picture,
+            size: UVec2::splat(64),
+            content: Traits::default(),
+            off: off.iter().copied().collect(),
+            inspect: false,
+            count_invocations: false,
+        };
+        wish.plan(&caps, &Options::default()).map(Result::unwrap)
+    }
+
+    const IMAGE: &str = "rate=radial+rate-via=image";
+
+    #[test]
+    fn of_two_rivals_the_left_falls_back_and_says_so() {
+        let [left, right] = plans([IMAGE, "rate=radial+rate-via=density"], &[]);
+        assert!(right.plan.needs.contains(&Feature::DensityMap) && right.caveat.is_none());
+        assert!(left.plan.route() != Route::Native && !left.plan.needs.contains(&Feature::RateImage));
+        assert!(left.caveat.as_ref().unwrap().contains("rate-image"));
+    }
+
+    #[test]
+    fn an_uncontested_feature_is_used_until_it_is_switched_off() {
+        let [left, _] = plans([IMAGE, "msaa4"], &[]);
+        assert!(left.plan.needs.contains(&Feature::RateImage) && left.caveat.is_none());
+        let [left, _] = plans([IMAGE, "msaa4"], &[Feature::RateImage]);
+        assert_ne!(left.plan.route(), Route::Native);
+    }
+}

@@ -57,6 +57,8 @@ pub struct Session {
     pub magnifier: Magnifier,
     /// The point of the picture whose pixel is being inspected.
     pub selected: Option<Vec2>,
+    /// Whether every pixel gets a report, and not only the selected one.
+    pub reports_all: bool,
     /// The canvas in screen pixels, and screen pixels per point.
     pub canvas: Option<(Region, f32)>,
     /// The left side's mode before the reference took its place.
@@ -153,6 +155,7 @@ impl Session {
             orbit: Orbit::default(),
             magnifier: Magnifier::default(),
             selected: subject.opening_selection(),
+            reports_all: false,
             canvas: None,
             displaced: None,
             notice: None,
@@ -301,7 +304,8 @@ impl Session {
             zoom,
             shot: self.shot(),
             moving,
-            focus,
+            // The first picture does not wait for anything to be read back.
+            focus: if self.shown.is_some() { focus } else { Focus::default() },
             compare: (self.difference && !moving) || (self.reference_side().is_some() && self.view == View::Picture),
         })
     }
@@ -311,7 +315,11 @@ impl Session {
         let every_pixel = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y).as_vec2() + 0.5));
         Focus {
             region: placement.filter(|placement| placement.is_loupe()).and_then(|placement| placement.visible()),
-            points: if self.subject.is_one_pixel() { every_pixel.collect() } else { Vec::from_iter(self.selected) },
+            points: if self.reports_all && size == FEW_PIXELS {
+                every_pixel.collect()
+            } else {
+                Vec::from_iter(self.selected)
+            },
         }
     }
 

@@ -13,7 +13,7 @@ pub const CORNERS: &[f32] = &[0.3, 0.4, 5.6, 1.7, 1.2, 3.7, 5.2, 0.2, 4.6, 3.8, 
 
 pub fn build(corners: &[f32]) -> Scene {
     let mut scene = Builder::new(board(HALF_SIZE));
-    let heights = [[1.5, -1.5, 1.5], [1.5, 1.5, -1.5]];
+    let heights = [[1.5, -0.3, 1.5], [1.5, 1.5, -1.5]];
     for ((corners, heights), color) in corners.chunks_exact(6).zip(heights).zip([AMBER, BLUE]) {
         let points = corners.chunks_exact(2).map(|at| vec2(at[0] - HALF_SIZE.x, HALF_SIZE.y - at[1]));
         let mut triangle = Shape::polygon(points);

@@ -21,6 +21,7 @@ pub fn show(ui: &mut Ui, panels: &mut Panels, session: &mut Session) -> Option<P
     let canvas =
         Region { origin: pixels(rect.min), size: pixels(rect.max).saturating_sub(pixels(rect.min)).max(UVec2::ONE) };
     session.canvas = Some((canvas, scale));
+    session.reports_all = session.subject.is_one_pixel() && panels.step != steps::Step::Resolve;
     let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
 
     let (size, zoom) = session.shown.as_ref().map(|frame| (frame.job.size, frame.job.zoom))?;

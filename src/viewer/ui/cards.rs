@@ -95,6 +95,9 @@ fn news(side: usize, session: &Session, drawn: Option<&Drawn>) -> Option<(String
             }
             None => ("Against the reference: …".to_owned(), ACCENT),
         }),
+        None if drawn.is_some_and(|drawn| drawn.loupe.is_some() || !drawn.reports.is_empty()) => {
+            Some(("Samples are kept for inspection, which adds time and memory.".to_owned(), FAINT))
+        }
         None => None,
     }
 }
@@ -146,9 +149,6 @@ fn figures(ui: &mut Ui, planned: &Planned, drawn: Option<&Drawn>) {
     let time = if timings.is_empty() { "–".to_owned() } else { milliseconds(total) };
     figure(ui, &time, caption, 64.0).on_hover_ui(|ui| {
         table(ui, timings.iter().map(|&(pass, time)| (pass, milliseconds(time))));
-        if plan.request.inspect {
-            ui.label(aside("Every sample is being kept for the loupe, which can take longer."));
-        }
     });
     figure(ui, &ByteSize(plan.memory_bytes()).to_string(), "attachments", 0.0).on_hover_ui(|ui| {
         table(ui, plan.memory().into_iter().map(|(name, bytes)| (name, ByteSize(bytes).to_string())));

@@ -77,6 +77,17 @@ const POINTER: &[(&str, &str)] = &[
     ("Drop a file", "Open a .gltf or .glb model"),
 ];
 
+/// Takes off the events that must wait for the next pass: those after a key that may move the focus. Otherwise fast
+/// typing on a slow machine would go to the wrong place.
+pub fn hold_back(events: &mut Vec<Event>) -> Vec<Event> {
+    let presses = events.iter().enumerate().filter_map(|(index, event)| match event {
+        Event::Key { key, pressed: true, .. } => Some((index, *key)),
+        _ => None,
+    });
+    let mut after = presses.skip_while(|(_, key)| ![Key::M, Key::O, Key::Enter, Key::Escape].contains(key)).skip(1);
+    after.next().map_or(Vec::new(), |(index, _)| events.split_off(index))
+}
+
 /// Acts on the keys that were pressed, and keeps them from the widgets.
 pub fn press(egui: &Context, panels: &mut Panels, session: &mut Session, requests: &mut Requests) {
     let mut actions = Vec::new();

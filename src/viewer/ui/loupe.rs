@@ -11,13 +11,17 @@ use crate::viewer::magnifier::Placement;
 pub fn show(painter: &Painter, placement: &Placement, loupe: &Loupe) {
     grid(painter, placement, loupe);
     edges(painter, placement, loupe);
-    let radius = loupe.disc_radius() * placement.cell();
+    let radius = radius(placement, loupe);
     for sample in &loupe.samples {
         let centre = placement.to_screen(sample.point);
         if painter.clip_rect().expand(radius).contains(centre) {
             disc(painter, centre, radius, stored_color(sample));
         }
     }
+}
+
+pub fn radius(placement: &Placement, loupe: &Loupe) -> f32 {
+    (loupe.disc_radius() * placement.cell()).min(12.0)
 }
 
 pub fn stored_color(sample: &Sample) -> Option<Color32> {
@@ -27,8 +31,8 @@ pub fn stored_color(sample: &Sample) -> Option<Color32> {
 /// In a light and a dark ring, so that it shows against any pixel. With no colour it is small and hollow.
 pub fn disc(painter: &Painter, centre: egui::Pos2, radius: f32, color: Option<Color32>) {
     let (radius, rim) = (if color.is_some() { radius } else { 0.6 * radius }, (radius / 8.0).clamp(0.5, 1.2));
-    painter.circle_filled(centre, radius + rim, DARK);
-    painter.circle_filled(centre, radius, BRIGHT);
+    painter.circle_filled(centre, radius + rim, DARK.gamma_multiply(0.8));
+    painter.circle_filled(centre, radius, color.unwrap_or(DARK).lerp_to_gamma(BRIGHT, 0.55));
     painter.circle_filled(centre, radius - rim, color.unwrap_or(DARK));
 }
 

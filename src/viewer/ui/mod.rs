@@ -25,6 +25,7 @@ use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, ScrollArea, Ui};
 use glam::Vec2;
 use strum::IntoEnumIterator;
 
+pub use keys::hold_back;
 pub use theme::{BACKGROUND, prepare};
 
 use super::magnifier::Placement;

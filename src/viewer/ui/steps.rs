@@ -6,7 +6,7 @@ use egui::{Align2, Color32, CursorIcon, FontId, Grid, Painter, Pos2, Rect, Sense
 use strum::{EnumMessage, IntoEnumIterator};
 
 use super::pixel::{bits, mask_width};
-use super::theme::{BRIGHT, DARK, ERROR, FAINT};
+use super::theme::{BRIGHT, DARK, FAINT};
 use super::widgets::{aside, choice, section};
 use super::{loupe, prose};
 use crate::inspect::{Fragment, Loupe, PixelReport};
@@ -14,11 +14,11 @@ use crate::scene::Scene;
 use crate::viewer::magnifier::Placement;
 use crate::viewer::session::Session;
 
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd, strum::Display, strum::EnumIter, strum::EnumMessage)]
+#[derive(Clone, Copy, Default, PartialEq, strum::Display, strum::EnumIter, strum::EnumMessage)]
 pub enum Step {
     /// Each triangle is tested at every sample. Those inside it make its coverage mask, shown in each pixel's corner.
     Rasterize,
-    /// Each triangle in turn keeps the samples where it is nearer than what is already stored. A red ring marks a loss.
+    /// Amber is drawn first and passes everywhere. Blue passes only where it is nearer. Each ring has the colour of the one that ends up behind.
     Depth,
     /// A fragment is shaded at the diamond, even if that lies outside its triangle. The lines lead to the samples that share the result.
     Shade,
@@ -103,19 +103,20 @@ pub fn show(
     loupe: &Loupe,
     reports: &[PixelReport],
 ) {
-    if step < Step::Resolve {
-        painter.rect_filled(placement.rect(), 0.0, DARK);
+    if step == Step::Resolve {
+        return loupe::show(painter, placement, loupe);
     }
+    painter.rect_filled(placement.rect(), 0.0, DARK);
     loupe::grid(painter, placement, loupe);
     loupe::edges(painter, placement, loupe);
-    let radius = (loupe.disc_radius() * placement.cell()).min(14.0);
+    let radius = loupe::radius(placement, loupe);
     for report in reports {
         let cell = Cell { painter, placement, scene, report, radius };
         if step == Step::Shade {
             cell.invocations(loupe.rendered_pixel);
         }
         cell.samples(step);
-        if step < Step::Resolve && placement.cell() >= 80.0 {
+        if placement.cell() >= 80.0 {
             cell.masks(step);
         }
     }
@@ -137,18 +138,23 @@ impl Cell<'_> {
     fn samples(&self, step: Step) {
         for sample in &self.report.samples {
             let (centre, bit) = (self.placement.to_screen(sample.point), sample.bit.map_or(0, |bit| 1 << bit));
-            if step >= Step::Store {
+            if step == Step::Store {
                 loupe::disc(self.painter, centre, self.radius, loupe::stored_color(sample));
                 continue;
             }
-            let fragments = self.report.fragments.iter();
-            let colors = Vec::from_iter(fragments.clone().filter(|f| step.mask(f) & bit != 0).map(|f| self.color(f)));
-            loupe::disc(self.painter, centre, self.radius, colors.first().copied());
-            if let Some(&second) = colors.get(1) {
-                self.right_half(centre, second);
-            }
-            if step == Step::Depth && fragments.clone().any(|f| f.coverage & !step.mask(f) & bit != 0) {
-                self.painter.circle_stroke(centre, self.radius + 3.5, Stroke::new(2.0, ERROR));
+            let having = |step: Step| {
+                let fragments = self.report.fragments.iter().filter(move |fragment| step.mask(fragment) & bit != 0);
+                fragments.map(|fragment| self.color(fragment))
+            };
+            if step == Step::Depth {
+                let nearest = having(step).next_back();
+                loupe::disc(self.painter, centre, self.radius, nearest);
+                for behind in having(Step::Rasterize).filter(|&color| Some(color) != nearest) {
+                    self.painter.circle_stroke(centre, self.radius + 3.0, Stroke::new(2.5, behind));
+                }
+            } else {
+                loupe::disc(self.painter, centre, self.radius, having(step).next());
+                having(step).skip(1).for_each(|second| self.right_half(centre, second));
             }
         }
     }

@@ -109,7 +109,12 @@ mod tests {
         }
         assert!(used.contains(&'×'));
         for font in [FontId::proportional(14.0), FontId::monospace(14.0)] {
-            let lacks = |&c: &char| !egui.fonts_mut(|fonts| fonts.has_glyph(&font, c));
+            let shape = |c: char| {
+                let galley = egui.fonts_mut(|fonts| fonts.layout_no_wrap(c.to_string(), font.clone(), TEXT));
+                galley.rows[0].glyphs[0].uv_rect
+            };
+            // Every character that the fonts lack is drawn as the same box.
+            let lacks = |&c: &char| shape(c) == shape('型');
             assert!(lacks(&'模'));
             assert_eq!(String::from_iter(used.iter().copied().filter(|c| !c.is_ascii()).filter(lacks)), "");
         }

@@ -2,5 +2,5 @@
 
 mod features;
 mod fuzz;
-pub pub mod model;
+pub mod model;
 mod refusals;

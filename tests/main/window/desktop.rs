@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use crate::common::binary;
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(180);
+const PATIENCE: Duration = Duration::from_secs(90);
 
 /// A child that does not outlive its test.
 struct Process(Child);
@@ -70,6 +70,7 @@ impl Window {
         loop {
             let Ok(line) = self.lines.recv_timeout(PATIENCE) else { panic!("no {parts:?} in {:#?}", self.log) };
             assert!(!line.contains("(failed"), "{line}");
+            println!("{line}");
             self.log.push(line.clone());
             if parts.iter().all(|part| line.contains(part)) {
                 return line;
