@@ -10,6 +10,9 @@ use super::{Mips, color};
 
 /// Colour is weighted by alpha plus this, so that wholly clear regions keep their colour too.
 const LEAST_WEIGHT: f32 = 1.0 / 4096.0;
+/// A Gaussian lobe would need 2, but GGX's long tails then spread light too far. Against a supersampled picture of
+/// the `specular` scene, 2 is worse than no filter, and the error is least near this value.
+const ALPHA_SQUARED_PER_VARIANCE: f32 = 0.5;
 const LINEAR_STEPS: f32 = 16383.0;
 /// Below this many texels a task is not worth another thread.
 const TASK: usize = 1 << 14;
@@ -83,9 +86,9 @@ fn encode(average: Vec4, mips: Mips) -> [u8; 4] {
     match mips {
         Mips::Data => average.to_array().map(byte),
         Mips::Normals => {
-            // Toksvig: a mean of length l implies a variance of (1 − l) / l per axis, and α² is twice a variance.
+            // Toksvig: a mean of length l implies a variance of (1 − l) / l per axis.
             let length = average.xyz().length().clamp(1e-6, 1.0);
-            let widening = (2.0 * (1.0 - length) / length).sqrt();
+            let widening = (ALPHA_SQUARED_PER_VARIANCE * (1.0 - length) / length).sqrt();
             (average.xyz().normalize_or(Vec3::Z) * 0.5 + 0.5).extend(widening).to_array().map(byte)
         }
         Mips::Color | Mips::KeepCoverage(_) => {

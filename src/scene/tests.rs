@@ -41,8 +41,8 @@ fn mips_can_keep_a_cut_outs_coverage() {
 
 #[test]
 fn normals_that_disagree_widen_the_highlight() {
-    // ±0.2824 in x has a mean of length 0.9593, and √(2 × 0.0407 / 0.9593) × 255 = 74.
-    assert_eq!(pair(Mips::Normals, [[163, 128, 250, 255], [91, 128, 250, 255]])[2..], [255, 74]);
+    // ±0.2824 in x has a mean of length 0.9593, and √(0.5 × 0.0407 / 0.9593) × 255 = 37.
+    assert_eq!(pair(Mips::Normals, [[163, 128, 250, 255], [91, 128, 250, 255]])[2..], [255, 37]);
     assert_eq!(pair(Mips::Normals, [[163, 128, 250, 255]; 2])[3], 0);
     assert_eq!(levels(1, 1, Mips::Normals, |_, _| Rgba([128, 128, 255, 255]))[0][(0, 0)][3], 0);
 }

@@ -62,7 +62,7 @@ pub const SPECULAR: Lesson = Lesson {
     what: "Mips average a normal map's bumps away, so distant metal looks too smooth and its highlights sparkle. \
            Toksvig filtering measures what each level lost and adds it to the roughness.",
     look_for: "With plain mips, reflections are narrow and glitter as the camera drifts, however many coverage \
-               samples there are. With Toksvig they are broad and calm, like the supersampled picture.",
+               samples there are. With Toksvig they are broader and calmer, closer to the supersampled picture.",
     use_when: "Use it on every glossy normal map. The work is done when the mips are made.",
     mode: "msaa4+toksvig",
     versus: "msaa4",
@@ -78,7 +78,7 @@ pub const SPECULAR: Lesson = Lesson {
         },
         Control::Knob { label: "Roughness", index: 0, range: [0.05, 0.5] },
     ],
-    knobs: &[0.12],
+    knobs: &[0.2],
     content: glints::build,
     ..LIT
 };
