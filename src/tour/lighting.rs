@@ -66,6 +66,7 @@ pub const SPECULAR: Lesson = Lesson {
     use_when: "Use it on every glossy normal map. The work is done when the mips are made.",
     mode: "msaa4+toksvig",
     versus: "msaa4",
+    zoom: 2,
     controls: &[
         Control::Choice {
             label: "Remedy",
