@@ -94,7 +94,10 @@ fn rounded(number: f64) -> f64 {
 fn device(plan: &Plan, caps: &Caps) -> Vec<Row> {
     let request = features::device_request(caps, &plan.needs);
     let extensions = Vec::from_iter(request.extensions.iter().map(|name| name.to_string_lossy()));
-    let mut rows = vec![row("extensions", if extensions.is_empty() { "none".into() } else { extensions.join("\n") })];
+    let mut rows = vec![
+        row("in every mode", "Vulkan 1.3, fragmentStoresAndAtomics and independentBlend"),
+        row("extensions", if extensions.is_empty() { "none".into() } else { extensions.join("\n") }),
+    ];
     let descriptions = [&[format!("Vk{:?}", request.features)], request.chain.descriptions()].concat();
     rows.extend(descriptions.iter().filter_map(|description| structs::enabled_features(description)));
     rows

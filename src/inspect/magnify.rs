@@ -16,6 +16,12 @@ impl Loupe {
         (0.24 / (self.samples_per_pixel as f32).sqrt()).min(0.15) * self.rendered_pixel.min_element().min(1.5)
     }
 
+    /// How strongly to draw the edges, up to 1: less where they are so dense that they would hide the pixels.
+    pub fn edge_strength(&self) -> f32 {
+        let length: f32 = self.edges.iter().map(|edge| edge.ends[0].distance(edge.ends[1])).sum();
+        (2.0 * self.size.element_product() as f32 / length).sqrt().clamp(0.3, 1.0)
+    }
+
     /// Draws it with each pixel as a square of `cell` pixels.
     pub fn magnified(&self, cell: u32) -> RgbaImage {
         let picture = RgbaImage::from_fn(self.size.x * cell, self.size.y * cell, |x, y| {
@@ -23,12 +29,12 @@ impl Loupe {
             Rgba([red, green, blue, 255])
         });
         let mut canvas = Canvas { picture, origin: self.origin.as_vec2(), zoom: cell as f32 };
-        if self.rendered_pixel != Vec2::ONE {
-            canvas.grid(self.rendered_pixel, RENDERED_GRID, 0.3);
-        }
         // Mid grey shows against both black and white.
         canvas.grid(Vec2::ONE, [120, 124, 132], 0.75);
-        canvas.edges(&self.edges);
+        if self.rendered_pixel != Vec2::ONE {
+            canvas.grid(self.rendered_pixel, RENDERED_GRID, 0.25 * self.rendered_pixel.x.min(2.0));
+        }
+        canvas.edges(&self.edges, self.edge_strength());
         for sample in &self.samples {
             canvas.sample(sample, self.disc_radius() * cell as f32, if self.stands_out(sample) { 0.9 } else { 0.4 });
         }
@@ -72,9 +78,9 @@ impl Canvas {
         }
     }
 
-    fn edges(&mut self, edges: &[Edge]) {
+    fn edges(&mut self, edges: &[Edge], strength: f32) {
         const DASH: f32 = 5.0;
-        let width = (self.zoom / 40.0).clamp(0.8, 2.0);
+        let width = (strength * self.zoom / 40.0).clamp(0.7, 2.0);
         // From the same end for both triangles that share an edge, so that their dashes coincide.
         let placed = |edge: &Edge| {
             let [a, b] = edge.ends.map(|end| self.place(end));
@@ -85,11 +91,11 @@ impl Canvas {
         for [a, b] in hidden {
             for dash in 0..(a.distance(b) / DASH).ceil() as u32 {
                 let ends = [dash, dash + 1].map(|end| a.move_towards(b, DASH * end as f32));
-                self.line(ends, 0.6 * width, if dash % 2 == 0 { DARK } else { LIGHT }, 0.4);
+                self.line(ends, 0.6 * width, if dash % 2 == 0 { DARK } else { LIGHT }, 0.4 * strength * strength);
             }
         }
-        visible.iter().for_each(|&ends| self.line(ends, width + 1.5, DARK, 0.45));
-        visible.iter().for_each(|&ends| self.line(ends, width, EDGE, 1.0));
+        visible.iter().for_each(|&ends| self.line(ends, width + 1.5, DARK, 0.45 * strength * strength));
+        visible.iter().for_each(|&ends| self.line(ends, width, EDGE, strength));
     }
 
     /// A disc of its colour in a light and a dark ring, or a small hollow ring if it has no colour.

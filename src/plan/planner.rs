@@ -55,6 +55,9 @@ impl<'a> Planner<'a> {
             drawing.format = Format::Rgba16f;
         }
         self.choose_raster(&mut drawing, mode);
+        if matches!(drawing.raster, Raster::Lists(_)) && job == Job::Shade && drawing.format != Format::Rgba16f {
+            self.note("format", Route::Approximated, "listed fragments hold half floats, whatever the format");
+        }
         self.choose_alpha(&mut drawing, mode)?;
         self.choose_masks(&mut drawing, mode);
         self.choose_rates(&mut drawing, mode);
@@ -175,7 +178,8 @@ impl<'a> Planner<'a> {
         }
         for need in needs {
             let obstacle = need.obstacle.or(drawing.not_hardware());
-            let reason = if drawing.raster == need.fallback || drawing.raster == Raster::Layers {
+            let is_its_own = drawing.raster == need.fallback || need.feature == Feature::CoverageStorage;
+            let reason = if is_its_own || drawing.raster == Raster::Layers {
                 need.reason
             } else {
                 "the listed fragments compute it"
