@@ -163,15 +163,18 @@ impl<'a> Planner<'a> {
 
     fn choose_raster(&mut self, drawing: &mut Drawing, mode: &Mode) {
         let needs = self.raster_needs(drawing, mode);
-        let unmet = needs.iter().filter(|need| !self.caps.has(need.feature) || need.obstacle.is_some());
+        let all_met = needs.iter().all(|need| self.caps.has(need.feature) && need.obstacle.is_none());
         drawing.raster = match mode.base {
             Base::Accum(_) => Raster::Layers,
             Base::Area => Raster::Lists(ListRule::Area),
             Base::Coverage(storage) => Raster::Lists(ListRule::Storage(storage.counts().1)),
-            _ => unmet
+            _ if all_met => Raster::Hardware,
+            // Once one need leaves the rasterizer, they all do, even those that the driver could have met.
+            _ => needs
+                .iter()
                 .map(|need| need.fallback)
-                .max_by_key(|raster| *raster != Raster::Layers)
-                .unwrap_or(Raster::Hardware),
+                .find(|&raster| raster != Raster::Layers)
+                .unwrap_or(Raster::Layers),
         };
         if matches!(drawing.raster, Raster::Lists(_)) && !matches!(drawing.job, Job::Shade | Job::Count) {
             drawing.raster = Raster::Layers;

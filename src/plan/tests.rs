@@ -12,7 +12,7 @@ use fastrand::Rng;
 use glam::UVec2;
 use strum::IntoEnumIterator;
 
-use super::{Drawing, Inspection, Plan, Raster, Request, Store, Traits, plan};
+use super::{Drawing, Inspection, ListRule, Plan, Raster, Request, Store, Traits, plan};
 use crate::caps::{Caps, Format};
 use crate::explain::explain;
 use crate::features::{Feature, Route};
@@ -148,6 +148,14 @@ fn the_two_ways_to_lose_an_nvidia_device_are_never_planned() {
     assert_eq!([route("mixed16/1", deep), route("mixed16/1", flat)], [Route::Emulated, Route::Native]);
     let mixed = checked(&plain("mixed8/2", deep), &nvidia);
     assert_eq!((mixed.route(), mixed.picture.store), (Route::Native, Store::Keep));
+}
+
+#[test]
+fn a_merge_or_an_override_is_listed_when_something_else_forces_a_fallback() {
+    let nvidia = saved("nvidia-h200");
+    for mode in ["msaa16+override-mask=0xff", "mixed8/1+locations=2x2/rotated"] {
+        assert_eq!(checked(&plain(mode, Traits::default()), &nvidia).picture.raster, Raster::Lists(ListRule::Merge));
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::caps::{Caps, Format};
 use crate::features::{Feature, device_request};
 use crate::gpu::{Graphics, Spirv};
 use crate::mode::{DepthResolve, Rate, Reduce};
-use crate::plan::{Drawing, Plan, Role, Store};
+use crate::plan::{Drawing, Plan, Raster, Role, Store};
 use crate::render::pipelines::{Key, Kind, attachment_resolve, describe};
 use crate::render::{pipeline_keys, targets};
 use crate::scene::{Alpha, Material, Stencil, Topology};
@@ -42,6 +42,9 @@ pub fn check(plan: &Plan, caps: &Caps) -> Result<()> {
     {
         ensure!(!device.has(extension) || device.has(parent), "{extension} depends on {parent}");
     }
+    let merges = plan.picture.mixed.as_ref().is_some_and(|mixed| mixed.reduce == Reduce::Merge);
+    let joins_samples = merges || plan.picture.overrides_coverage;
+    ensure!(!joins_samples || plan.picture.raster != Raster::Layers, "a shifted pass sees only its own sample");
     plan.filters.passes().into_iter().try_for_each(|(_, shader)| device.shader(shader))?;
     for drawing in drawings(plan) {
         device.images(drawing).and(device.resolves(drawing)).with_context(|| format!("{:?}", drawing.job))?;
