@@ -57,7 +57,7 @@ pub(super) struct Arguments {
 /// How thoroughly things are measured.
 #[derive(Args)]
 pub(super) struct Method {
-    /// The least number of times that each frame is timed [default: 5, or 3 on a CPU]
+    /// The least number of times that each frame is timed [default: 5, or 2 on a CPU]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1000))]
     pub rounds: Option<u32>,
     /// The reference's samples per pixel

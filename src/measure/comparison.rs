@@ -81,11 +81,11 @@ pub fn default_modes(request: &Request, caps: &Caps) -> Result<Vec<Mode>> {
         ("checkerboard", true),
         ("msaa2", true),
         ("msaa4", true),
-        ("msaa4+toksvig+resolve=tone", hdr),
+        ("msaa4+toksvig+resolve=tone", hdr && gpu),
         ("msaa4+rate=2x2", gpu),
         ("msaa8", gpu),
         ("adaptive", true),
-        ("ssaa4", true),
+        ("ssaa4", gpu || !hdr),
         ("ssaa4+toksvig+resolve=tone", hdr),
         ("ssaa8", gpu),
     ];

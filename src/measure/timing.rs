@@ -64,7 +64,7 @@ struct Round {
 
 /// The least number of rounds: as asked, or fewer where frames are slow because a CPU draws them.
 pub fn least_rounds(asked: Option<u32>, caps: &Caps) -> usize {
-    asked.unwrap_or(if caps.device.kind == DeviceKind::Cpu { 3 } else { 5 }) as usize
+    asked.unwrap_or(if caps.device.kind == DeviceKind::Cpu { 2 } else { 5 }) as usize
 }
 
 /// Times renderers that share a device, over at least `least_rounds` rounds.
