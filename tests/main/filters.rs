@@ -218,6 +218,7 @@ fn smaa_gains_from_each_subsample() {
     assert!(s2x > one + 1.0 && t2x > one + 1.0 && four > s2x.max(t2x) + 1.0);
     assert!(s2x > score("msaa2") + 1.0 && t2x > score("taa2") + 1.0);
     assert!(score("msaa4+smaa") > score("none") + 2.0);
+    assert!(score("msaa4+resolve=tone+smaa") > score("msaa4+smaa") + 2.0);
 }
 
 #[test]

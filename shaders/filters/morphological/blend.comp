@@ -8,12 +8,12 @@ layout(constant_id = 0) const bool SHOW_EDGES = false;
 layout(constant_id = 1) const bool SHOW_WEIGHTS = false;
 // SMAA blends only along the axis with the larger weight.
 layout(constant_id = 2) const bool ONE_AXIS = false;
-// SMAA S2x filters each sample's picture, and averages the second with the first.
-layout(constant_id = 3) const bool AVERAGE = false;
+// SMAA can filter each sample's picture in turn, and join the mean of those before.
+layout(constant_id = 3) const uint EARLIER_SAMPLES = 0;
 layout(binding = 1) uniform sampler2D source;
 layout(binding = 2) uniform sampler2D edges;
 layout(binding = 3) uniform sampler2D weights;
-layout(binding = 4) uniform sampler2D first_sample;
+layout(binding = 4) uniform sampler2D earlier_mean;
 
 // Where several edges ask for a blend, each has a say in proportion to its weight.
 vec3 blend(ivec2 pixel, vec3 color, vec4 shares) {
@@ -39,5 +39,6 @@ void filter_pixel(ivec2 pixel) {
     }
     vec3 color = decode_srgb(encoded);
     if (shares != vec4(0.0)) color = blend(pixel, color, shares);
-    store_linear(pixel, AVERAGE ? 0.5 * (color + fetch(first_sample, pixel).rgb) : color);
+    if (EARLIER_SAMPLES > 0) color = mix(fetch(earlier_mean, pixel).rgb, color, 1.0 / float(EARLIER_SAMPLES + 1));
+    store_linear(pixel, color);
 }
