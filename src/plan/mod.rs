@@ -188,6 +188,7 @@ fn render_size(request: &Request, caps: &Caps) -> Result<UVec2, BadInput> {
 /// Whether the filters need each sample rather than their average.
 fn reads_samples(mode: &Mode) -> bool {
     mode.resolve.is_some_and(Resolve::is_wide)
+        || mode.width.is_some()
         || mode.fragment_mask
         || mode.base == Base::Checkerboard
         || (mode.smaa && mode.base.samples() == 2 && !mode.resolve.is_some_and(Resolve::is_by_driver))

@@ -67,7 +67,8 @@ fn base_conflict(mode: &Mode) -> Option<Conflict> {
         forbid(mode, &options.concat(), &format!("does not go with {base}, which {reason}"))
     };
     let (per_sample, driver) = (per_sample_options(mode), driver_resolve(mode));
-    let wide: &[&str] = if mode.resolve.is_some_and(Resolve::is_wide) { &["resolve"] } else { &[] };
+    let wide: &[&str] =
+        if mode.resolve.is_some_and(Resolve::is_wide) || mode.width.is_some() { &["resolve"] } else { &[] };
     match base {
         Base::None => {
             let needs_samples = [&per_sample[..], driver, &["centroid", "depth-resolve", "fragment-mask"]].concat();
@@ -161,7 +162,12 @@ fn missing_partner(mode: &Mode) -> Option<Conflict> {
         (&["combine", "rate-via"], mode.rate.is_some(), "rate", None),
         (&["pattern", "alpha-to-one"], to_coverage, "alpha-to-coverage", add_coverage),
         (&["classify"], mode.deferred == Some(Deferred::Edges), "deferred=edges", None),
-        (&["width"], mode.resolve.is_some_and(Resolve::is_wide), "a resolve filter such as resolve=tent", None),
+        (
+            &["width"],
+            mode.resolve.is_some_and(|kind| kind.is_wide() || kind == Resolve::Box),
+            "a resolve filter such as resolve=tent",
+            None,
+        ),
         (&["depth-resolve"], mode.resolve != Some(Resolve::SingleSampled), "a multisampled depth image", None),
     ];
     rules.into_iter().filter(|(_, met, ..)| !met).find_map(|(options, _, partner, addition)| {

@@ -183,7 +183,7 @@ fn post_filters_rebuild_a_shallow_edge_that_no_blur_could() {
             Point::still(if at.y < 20.0 + at.x / 16.0 { LIGHT } else { DARK })
         };
         let ideal = Picture::ideal(&slope, 0);
-        for (mode, steps) in [("fxaa", 28), ("mlaa", 3), ("smaa", 3)] {
+        for (mode, steps) in [("fxaa", 28), ("mlaa", 6), ("smaa", 6)] {
             let picture = draw(mode, &slope);
             // The pixels that the edge crosses in one whole run between two steps.
             for (along, across) in (8..24).map(|along| (along, 20 + along / 16)) {

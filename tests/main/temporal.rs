@@ -5,7 +5,9 @@ use samplescope::filters::FilterPlan;
 use samplescope::mode::View;
 
 use crate::canvas::*;
+use crate::common::json;
 use crate::filters::psnr;
+use crate::rig::{Job, difference, lesson};
 
 const TEMPORAL: [&str; 5] = ["taa", "taa+scale=0.5", "taa2", "msaa2+mfaa", "checkerboard"];
 const RED: Vec3 = Vec3::new(0.8, 0.0, 0.0);
@@ -142,4 +144,26 @@ fn jitter_covers_the_pixel_evenly() {
     let gains =
         ["none", "taa", "taa2+scale=2", "msaa2+mfaa", "checkerboard"].map(|mode| plan(mode, SIZE).sample_gain());
     assert_eq!(gains, [1.0, 16.0, 8.0, 2.0, 0.5]);
+}
+
+#[test]
+fn the_renderer_puts_samples_where_the_filters_expect_them() {
+    let job = Job::new(lesson("smaa"), 161, 91);
+    let ideal = job.render("accum64");
+    let score = |mode: &str| difference(&job.render(mode), &ideal).psnr;
+    let [none, msaa4] = ["none", "msaa4"].map(score);
+    assert!(score("taa") >= msaa4);
+    assert!((score("msaa2+mfaa") - msaa4).abs() < 0.5);
+    assert!(score("taa+scale=0.5") > none && score("taa2") > none + 1.0);
+    assert!(score("msaa4+resolve=gaussian") > none + 3.0);
+    assert!(difference(&job.render("checkerboard"), &job.render("none")).psnr > 35.0);
+    assert!(difference(&job.render("msaa4+fragment-mask"), &job.render("msaa4")).psnr > 55.0);
+}
+
+#[test]
+fn taa_halves_the_courtyards_flicker_without_blurring_it() {
+    let options = ["--size=96x54", "--moments=1", "--reference-samples=32", "--rounds=1"];
+    let report = json(&[&["compare", "courtyard", "--mode=none", "--mode=taa"][..], &options].concat());
+    let ratio = |key: &str| report["results"][1][key].as_f64().unwrap() / report["results"][0][key].as_f64().unwrap();
+    assert!(ratio("flicker") <= 0.5 && ratio("flip") < 1.0, "{report}");
 }
