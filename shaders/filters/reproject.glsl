@@ -46,7 +46,8 @@ Reprojection reproject(ivec2 pixel, bool follow_motion) {
     // Depth alone would take a thin wire that jitter hits and misses for an occluder, so it must also have moved.
     float parting = smoothstep(PARTING_SPEEDS.x, PARTING_SPEEDS.y, distance(past.xy, velocity));
     float hidden = past.z < surface.w * (1.0 - DEPTH_TOLERANCE) ? parting : 0.0;
-    return Reprojection(velocity, surface.z, position, pass.frame > 0 && is_inside(past_pixel, pass.size), hidden, past.w);
+    bool exists = pass.frame > 0 && is_inside(past_pixel, pass.size);
+    return Reprojection(velocity, surface.z, position, exists, hidden, past.w);
 }
 
 void remember_surface(ivec2 pixel, Reprojection here, float note) {

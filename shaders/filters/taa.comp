@@ -28,6 +28,11 @@ const float DEVIATIONS = 1.25;
 // How much of a thin line's contrast is remembered from frame to frame.
 const float RIDGE_MEMORY = 0.9;
 
+// History pixels per source pixel.
+vec2 source_zoom() {
+    return vec2(pass.size) / vec2(textureSize(source, 0));
+}
+
 vec3 to_ycocg(vec3 rgb) {
     return mat3(0.25, 0.5, -0.25, 0.5, 0.0, 0.5, 0.25, -0.5, -0.25) * rgb;
 }
@@ -48,15 +53,17 @@ struct Current {
 
 Current gather(ivec2 pixel, float moving) {
     ivec2 source_size = textureSize(source, 0);
-    vec2 zoom = vec2(pass.size) / vec2(source_size), center = (vec2(pixel) + 0.5) / zoom - pass.jitter;
+    vec2 zoom = source_zoom(), center = (vec2(pixel) + 0.5) / zoom - pass.jitter;
+    // When enlarging, most pixels get no sample. A short history would show which did, so in motion samples spread.
+    float softness = SOFTNESS + moving * (zoom.x - 1.0), guess = GUESS_WEIGHT + 0.5 * moving * (1.0 - 1.0 / zoom.x);
     Current current = Current(vec4(0.0), vec3(1.0), vec3(-1.0), 0.0);
     vec3 mean = vec3(0.0), squares = vec3(0.0), around[9];
     for (int i = 0; i < 9; i++) {
         ivec2 texel = ivec2(floor(center)) + ivec2(i % 3, i / 3) - 1;
         vec3 color = texelFetch(source, clamp_inside(texel, source_size), 0).rgb;
         vec2 away = abs(vec2(texel) + 0.5 - center);
-        vec2 inside = clamp((0.5 - away * zoom) / SOFTNESS + 0.5, 0.0, 1.0), bilinear = max(1.0 - away, 0.0);
-        current.samples += vec4(color, 1.0) * (inside.x * inside.y + GUESS_WEIGHT * bilinear.x * bilinear.y);
+        vec2 inside = clamp((0.5 - away * zoom) / softness + 0.5, 0.0, 1.0), bilinear = max(1.0 - away, 0.0);
+        current.samples += vec4(color, 1.0) * (inside.x * inside.y + guess * bilinear.x * bilinear.y);
 
         around[i] = color = to_ycocg(color);
         current.low = min(current.low, color);
@@ -80,12 +87,19 @@ vec3 clip_to_box(vec3 color, vec3 low, vec3 high) {
 }
 
 vec4 read_history(vec2 position) {
-    return SHARP ? bicubic(past_history, pass.size, position) : textureLod(past_history, position / vec2(pass.size), 0.0);
+    if (SHARP) return bicubic(past_history, pass.size, position);
+    return textureLod(past_history, position / vec2(pass.size), 0.0);
+}
+
+// Fast motion shortens history further, to a half. So does enlarging, where a frame brings less than a sample.
+float most_weight(float speed, float moving) {
+    float in_motion = MOVING_WEIGHT / (1.0 + min(0.5 * speed, 1.0)) / source_zoom().x;
+    return 1.0 / mix(1.0 / STILL_WEIGHT, 1.0 / in_motion, moving);
 }
 
 void filter_pixel(ivec2 pixel) {
     Reprojection past = reproject(pixel, FOLLOW_MOTION);
-    float moving = min(length(past.velocity) / FULL_SPEED, 1.0);
+    float speed = length(past.velocity), moving = min(speed / FULL_SPEED, 1.0);
     Current current = gather(pixel, moving);
     vec4 last = past.exists ? read_history(past.position) : vec4(0.0);
     float dropped = !past.exists ? 1.0 : DROP_DISOCCLUDED ? past.hidden : 0.0;
@@ -97,7 +111,7 @@ void filter_pixel(ivec2 pixel) {
     float margin = max(recent_ridge - largest(current.high - current.low), 0.0);
     vec3 kept = CLIP ? clip_to_box(last.rgb, current.low - margin, current.high + margin) : last.rgb;
 
-    float weight = min(last.a, 1.0 / mix(1.0 / STILL_WEIGHT, 1.0 / MOVING_WEIGHT, moving)) * (1.0 - dropped);
+    float weight = min(last.a, most_weight(speed, moving)) * (1.0 - dropped);
     vec4 sum = vec4(kept, 1.0) * weight + current.samples;
     vec3 color = sum.rgb / sum.a;
     imageStore(history, pixel, vec4(round_to_half(color), sum.a));

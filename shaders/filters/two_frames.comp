@@ -36,5 +36,6 @@ void filter_pixel(ivec2 pixel) {
     vec3 kept = mix(clamp(last, low - margin, high + margin), last, min(repeats, past.note));
 
     float dropped = past.exists ? past.hidden : 1.0;
-    store_linear(pixel, SHOW_REJECTED ? show_rejected(color, dropped, last, kept) : mix(color, kept, 0.5 - 0.5 * dropped));
+    color = mix(color, kept, 0.5 - 0.5 * dropped);
+    store_linear(pixel, SHOW_REJECTED ? show_rejected(color, dropped, last, kept) : color);
 }

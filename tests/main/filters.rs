@@ -223,11 +223,11 @@ fn smaa_gains_from_each_subsample() {
 
 #[test]
 fn stage_views_mark_edges_by_their_direction() {
-    for mode in ["fxaa", "mlaa", "smaa", "msaa2+smaa+taa"] {
+    for mode in ["fxaa", "mlaa", "smaa", "smaa+taa2"] {
         let edges =
             view(mode, View::FilterEdges, &|at, _| Point::still(Vec3::splat(f32::from(at.max_element() < 20.0))));
         let [left, top, flat] = [edges.at(20, 5), edges.at(5, 20), edges.at(40, 40)];
-        assert!(mode.contains("taa") || left[0] == 255 && left[1] < 64 && top[1] == 255 && top[0] < 64, "{mode}");
+        assert!(left[0] == 255 && left[1] < 64 && top[1] == 255 && top[0] < 64, "{mode}");
         assert_eq!(flat, [0; 3], "{mode}");
         let weights = view(mode, View::FilterWeights, &shapes);
         assert!((0..2).all(|channel| weights.pixels.iter().any(|pixel| pixel[channel] > 128)), "{mode}");

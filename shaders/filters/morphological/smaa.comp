@@ -58,8 +58,9 @@ const int MOST_STAIRS = int(DIAGONAL_SLOTS) - 2;
 
 int count_stairs(ivec2 pixel, ivec2 stride, int rise) {
     int count = 0;
-    for (pixel += stride; count < MOST_STAIRS && has_edge(pixel, HORIZONTAL) && has_riser(pixel, rise); pixel += stride) {
-        count++;
+    for (; count < MOST_STAIRS; count++) {
+        pixel += stride;
+        if (!has_edge(pixel, HORIZONTAL) || !has_riser(pixel, rise)) break;
     }
     return count;
 }
