@@ -182,13 +182,13 @@ fn post_filters_rebuild_a_shallow_edge_that_no_blur_could() {
             let at = if flip { Vec2::new(at.y, at.x) } else { at };
             Point::still(if at.y < 20.0 + at.x / 16.0 { LIGHT } else { DARK })
         };
-        let ideal = Picture::ideal(&slope, 0);
-        for (mode, steps) in [("fxaa", 28), ("mlaa", 6), ("smaa", 6)] {
+        for (mode, steps) in [("fxaa", 28), ("mlaa", 2), ("smaa", 2)] {
             let picture = draw(mode, &slope);
             // The pixels that the edge crosses in one whole run between two steps.
             for (along, across) in (8..24).map(|along| (along, 20 + along / 16)) {
                 let (x, y) = if flip { (across, along) } else { (along, across) };
-                assert!(is_near(picture.at(x, y), ideal.at(x, y), steps), "{mode} at {x},{y}: {:?}", picture.at(x, y));
+                let exact = encode(DARK.lerp(LIGHT, ((along as f32 + 0.5) / 16.0).fract()));
+                assert!(is_near(picture.at(x, y), exact, steps), "{mode} at {x},{y}: {:?}", picture.at(x, y));
             }
         }
     }
