@@ -23,4 +23,11 @@ vec3 to_display(vec3 light, bool tone_map) {
     return clamp(light, 0.0, 1.0);
 }
 
+// The least scene light that gives a displayed colour.
+vec3 from_display(vec3 shown, bool tone_map) {
+    if (!tone_map) return shown;
+    vec3 a = 2.51 - 2.43 * shown, b = 0.03 - 0.59 * shown;
+    return (sqrt(b * b + 0.56 * a * shown) - b) / (1.2 * a);
+}
+
 #endif

@@ -44,7 +44,7 @@ layout(set = 0, binding = 0) uniform Frame {
     uvec2 grid;
     uvec2 rate_tile;
     // Per sample: in xy its position; in z the samples that are shaded together with it, and in w those that merge
-    // into the colour of the same number.
+    // into the colour of the same number. With taps, w lists the samples tap by tap instead.
     vec4 samples[MAX_POSITIONS];
     // The combined rate code at [viewport][primitive's code][tile's code], four to an element.
     uvec4 rates[RATE_TABLE / 4];

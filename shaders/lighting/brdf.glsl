@@ -39,21 +39,46 @@ Reflector reflector_of(Surface s) {
                      abs(dot(s.normal, view)) + 1e-4, square(s.roughness), s.shading);
 }
 
-// The BRDF times the cosine, for light arriving from the unit direction `to_light`.
-vec3 reflected(Reflector r, vec3 to_light) {
-    float facing = dot(r.normal, to_light), n_dot_l = max(facing, 0.0);
-    if (r.shading == SHADING_LEAF) return r.diffuse * (n_dot_l + 0.5 * max(-facing, 0.0));
+// The normals at four points of the pixel, where highlights are to be supersampled.
+mat4x3 tap_normals;
 
+// Light that has been summed, and is yet to be multiplied by the diffuse colour.
+struct Received {
+    vec3 diffuse;
+    vec3 specular;
+    // With taps, the highlights at each of their normals instead.
+    mat4x3 tapped;
+};
+
+// Adds light of a colour that arrives from the unit direction `to_light`.
+void receive(inout Received sum, Reflector r, vec3 to_light, vec3 color, bool taps) {
+    float facing = dot(r.normal, to_light), n_dot_l = max(facing, 0.0);
+    if (r.shading == SHADING_LEAF) {
+        sum.diffuse += color * (n_dot_l + 0.5 * max(-facing, 0.0));
+        return;
+    }
+    color *= n_dot_l;
     vec3 halfway = (to_light + r.view) * inversesqrt(max(dot(to_light + r.view, to_light + r.view), 1e-12));
     float n_dot_h = clamp(dot(r.normal, halfway), 0.0, 1.0);
-    if (r.shading == SHADING_CLOTH) return (r.diffuse + 0.1 * square(1.0 - square(n_dot_h))) * n_dot_l;
+    if (r.shading == SHADING_CLOTH) {
+        sum.diffuse += color;
+        sum.specular += color * (0.1 * square(1.0 - square(n_dot_h)));
+        return;
+    }
 
     // GGX, with Hammon's approximation of Smith's height-correlated visibility, and Schlick's Fresnel term.
-    float distribution = square(r.alpha / (1.0 + square(n_dot_h) * (square(r.alpha) - 1.0))) / PI;
-    float visibility = 0.5 / mix(2.0 * n_dot_l * r.n_dot_v, n_dot_l + r.n_dot_v, r.alpha);
     float grazing = fifth_power(1.0 - clamp(dot(r.view, halfway), 0.0, 1.0));
-    vec3 fresnel = mix(r.specular, vec3(1.0), grazing);
-    return (r.diffuse * 0.96 * (1.0 - grazing) + fresnel * (distribution * visibility)) * n_dot_l;
+    float visibility = 0.5 / PI / mix(2.0 * n_dot_l * r.n_dot_v, n_dot_l + r.n_dot_v, r.alpha);
+    sum.diffuse += color * (0.96 - 0.96 * grazing);
+    color *= mix(r.specular, vec3(1.0), grazing) * visibility;
+    if (taps) {
+        // Only the distribution changes quickly with the normal, so only it is evaluated four times.
+        vec4 cosines = clamp(halfway * tap_normals, 0.0, 1.0);
+        vec4 roots = r.alpha / (1.0 + cosines * cosines * (square(r.alpha) - 1.0));
+        sum.tapped += outerProduct(color, roots * roots);
+    } else {
+        sum.specular += color * square(r.alpha / (1.0 + square(n_dot_h) * (square(r.alpha) - 1.0)));
+    }
 }
 
 // The sky in one direction, averaged over a lobe that is a point at `blur` 0 and the hemisphere at 1.
@@ -63,10 +88,14 @@ vec3 sky(float height, float blur) {
     return mix(frame.sky_ground.rgb, above, clamp(0.5 + 0.5 * height / reach, 0.0, 1.0));
 }
 
-vec3 sky_light(Surface s) {
-    Reflector r = reflector_of(s);
-    vec3 light = PI * r.diffuse * sky(s.normal.y, 1.0);
-    if (s.shading != SHADING_STANDARD) return light;
-    vec3 fresnel = mix(r.specular, max(r.specular, 1.0 - s.roughness), fifth_power(1.0 - min(r.n_dot_v, 1.0)));
-    return light + fresnel * sky(reflect(-r.view, s.normal).y, s.roughness);
+// Per unit of diffuse colour.
+vec3 sky_received(Reflector r) {
+    return PI * sky(r.normal.y, 1.0);
+}
+
+vec3 sky_reflected(Reflector r, vec3 normal, float roughness) {
+    if (r.shading != SHADING_STANDARD) return vec3(0.0);
+    float n_dot_v = dot(normal, r.view);
+    vec3 fresnel = mix(r.specular, max(r.specular, 1.0 - roughness), fifth_power(1.0 - min(abs(n_dot_v), 1.0)));
+    return fresnel * sky(2.0 * n_dot_v * normal.y - r.view.y, roughness);
 }

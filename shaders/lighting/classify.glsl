@@ -24,18 +24,24 @@ Texel fetch_texel(ivec2 pixel, uint index) {
 bool is_same_surface(Texel a, Texel b) {
     // In perspective, 1 - depth is nearly inversely proportional to distance.
     bool near = abs(a.depth - b.depth) <= 0.02 * (1.0 - min(a.depth, b.depth));
-    // The smoother the surface, the less its normal may differ.
-    float turn = 0.002 + 0.04 * a.normal.z * a.normal.z;
-    bool alike = all(lessThanEqual(abs(a.normal - b.normal), vec4(turn, turn, 0.03, 0.0)))
-        && all(lessThanEqual(abs(a.albedo - b.albedo), 0.002 + 0.04 * a.albedo));
-    return alike && (near || a.normal.w == 0.0);
+    // Diffuse light is nearly linear in the normal and the colour, so their means will do. Highlights are not.
+    float turn = 0.002 + 0.4 * a.normal.z * a.normal.z;
+    bool facing_alike = all(lessThanEqual(abs(a.normal - b.normal), vec4(turn, turn, 0.1, 0.0)));
+    bool unlit = a.normal.w == 0.0;
+    return facing_alike && (unlit || (near && all(lessThanEqual(abs(a.albedo - b.albedo), vec4(0.1)))));
 }
 
-// The samples among `candidates` that show the same surface as the lowest of them.
-uint first_surface(ivec2 pixel, uint candidates, Texel first) {
+// The samples among `candidates` that show the same surface as the lowest of them, whose texel becomes their mean.
+uint first_surface(ivec2 pixel, uint candidates, inout Texel first) {
     uint group = candidates & -candidates;
+    Texel sum = first;
     for (uint bits = candidates ^ group; bits != 0; bits &= bits - 1u) {
-        if (is_same_surface(first, fetch_texel(pixel, findLSB(bits)))) group |= bits & -bits;
+        Texel other = fetch_texel(pixel, findLSB(bits));
+        if (!is_same_surface(first, other)) continue;
+        group |= bits & -bits;
+        sum = Texel(sum.albedo + other.albedo, sum.normal + other.normal, sum.depth + (other.depth - first.depth));
     }
+    float share = 1.0 / float(bitCount(group));
+    first = Texel(sum.albedo * share, sum.normal * share, mix(first.depth, sum.depth, share));
     return group;
 }

@@ -31,31 +31,48 @@ layout(push_constant) uniform Pass {
 
 layout(location = 0) out vec4 result;
 
-// Lights a group of samples at its middle, where the mean of their depths lies on the surface.
-vec3 light_group(ivec2 pixel, uint group, Texel texel) {
-    float depth = texel.depth;
-    for (uint bits = group & (group - 1u); bits != 0; bits &= bits - 1u) depth += fetch_sample(depths, pixel, findLSB(bits)).x;
-    vec2 screen = vec2(pixel) + (EDGES ? mean_position(pixel, SAMPLES, group) : sample_position(pixel, SAMPLES, findLSB(group)));
-    vec4 view = frame.clip_to_view * vec4((screen + frame.jitter) / frame.extent * 2.0 - 1.0, depth / float(bitCount(group)), 1.0);
+vec3 light_texel(Texel texel, vec2 screen) {
+    vec4 view = frame.clip_to_view * vec4((screen + frame.jitter) / frame.extent * 2.0 - 1.0, texel.depth, 1.0);
     vec3 position = (frame.view_to_world * (view / view.w)).xyz;
     return direct_light(unpack_surface(position, texel.albedo, texel.normal), screen);
+}
+
+// The sum of some samples that all receive one light.
+vec3 finish(ivec2 pixel, uint samples, vec3 light) {
+    vec3 sum = vec3(0.0);
+    for (uint bits = samples; bits != 0; bits &= bits - 1u) {
+        vec4 color = fetch_sample(colors, pixel, findLSB(bits));
+        vec3 total = min(color.rgb + color.a * light, 60000.0);
+        sum += TO_DISPLAY ? to_display(total, TONE_MAP) : total;
+    }
+    return sum;
 }
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     bool simple = EDGES && HAS_MASKS && has_one_mask(pixel);
-    vec3 sum = vec3(0.0);
-    for (uint left = EDGES ? (1u << SAMPLES) - 1u : wanted; (left & wanted) != 0;) {
-        Texel texel = fetch_texel(pixel, findLSB(left));
-        uint group = !EDGES ? left & -left : simple ? left : first_surface(pixel, left, texel);
-        left ^= group;
-        bool lit = texel.normal.w != 0.0 && (group & wanted) != 0;
-        vec3 light = lit ? light_group(pixel, group, texel) : vec3(0.0);
-        for (uint bits = group & wanted; bits != 0; bits &= bits - 1u) {
-            vec4 color = fetch_sample(colors, pixel, findLSB(bits));
-            vec3 total = min(color.rgb + color.a * light, 60000.0);
-            sum += TO_DISPLAY ? to_display(total, TONE_MAP) : total;
+
+    // Neighbouring pixels run in lockstep, so unlit samples are put aside first: otherwise a pixel whose first sample
+    // is sky would make all the others wait while it lights its second.
+    uint left = 0;
+    for (uint i = 0; i < (simple ? 1 : SAMPLES); i++) left |= uint(fetch_sample(normals, pixel, i).w != 0.0) << i;
+    if (simple) left *= (1u << SAMPLES) - 1u;
+    vec3 sum = finish(pixel, wanted & ~left, vec3(0.0));
+
+    if (!EDGES) left &= wanted;
+    while ((left & wanted) != 0) {
+        uint first = findLSB(left), group = simple ? left : 1u << first;
+        Texel texel = fetch_texel(pixel, first);
+        vec2 within = sample_position(pixel, SAMPLES, first);
+        // The mean of a plane's depths lies on it, at the mean of their positions.
+        if (simple) {
+            for (uint i = 1; i < SAMPLES; i++) texel.depth = mix(texel.depth, fetch_sample(depths, pixel, i).x, 1.0 / float(i + 1));
+        } else if (EDGES) {
+            group = first_surface(pixel, left, texel);
         }
+        if (EDGES) within = mean_position(pixel, SAMPLES, group);
+        left ^= group;
+        if ((group & wanted) != 0) sum += finish(pixel, group & wanted, light_texel(texel, vec2(pixel) + within));
     }
     result = vec4(sum / float(bitCount(wanted)), 1.0);
 }

@@ -23,32 +23,37 @@ float arriving(uint index, vec3 position, out vec3 to_light) {
     return square(cone) * max(1.0 - square(distance_squared * light.w), 0.0) / distance_squared;
 }
 
-vec3 light_from(uint index, vec3 position, Reflector reflector) {
+void receive_local(inout Received sum, uint index, vec3 position, Reflector reflector, bool taps) {
     vec3 to_light;
     float share = arriving(index, position, to_light);
-    return share > 0.0 ? share * lights[index].color.rgb * reflected(reflector, to_light) : vec3(0.0);
+    if (share > 0.0) receive(sum, reflector, to_light, share * lights[index].color.rgb, taps);
 }
 
-// `screen` is where the surface's position lies in the picture.
-vec3 direct_light(Surface surface, vec2 screen) {
-    Reflector reflector = reflector_of(surface);
-    vec3 sum = vec3(0.0);
+// Every light that reaches a position. `screen` is where that lies in the picture.
+Received receive_lights(Reflector reflector, vec3 position, vec2 screen, bool taps) {
+    Received sum = Received(vec3(0.0), vec3(0.0), mat4x3(0.0));
     uint index = 0;
     for (; index < frame.directional_lights; index++) {
-        sum += lights[index].color.rgb * reflected(reflector, -lights[index].direction.xyz);
+        receive(sum, reflector, -lights[index].direction.xyz, lights[index].color.rgb, taps);
     }
     for (; index < (CLUSTERED ? frame.global_lights : frame.light_count); index++) {
-        sum += light_from(index, surface.position, reflector);
+        receive_local(sum, index, position, reflector, taps);
     }
     if (CLUSTERED) {
-        uint start = cluster_at(surface.position, screen);
+        uint start = cluster_at(position, screen);
         for (uint word = 0; word < frame.clusters.z; word++) {
             for (uint bits = clusters[start + word]; bits != 0; bits &= bits - 1u) {
-                sum += light_from(32 * word + findLSB(bits), surface.position, reflector);
+                receive_local(sum, 32 * word + findLSB(bits), position, reflector, taps);
             }
         }
     }
     return sum;
+}
+
+vec3 direct_light(Surface surface, vec2 screen) {
+    Reflector reflector = reflector_of(surface);
+    Received sum = receive_lights(reflector, surface.position, screen, false);
+    return reflector.diffuse * sum.diffuse + sum.specular;
 }
 
 // The lights with a range that direct_light would visit, and those of them that reach the point.

@@ -46,7 +46,8 @@ vec3 mask_colors(ivec2 pixel, vec3 grey) {
 }
 
 bool has_several_surfaces(ivec2 pixel) {
-    return !(HAS_MASKS && has_one_mask(pixel)) && first_surface(pixel, ALL_SAMPLES, fetch_texel(pixel, 0)) != ALL_SAMPLES;
+    Texel first = fetch_texel(pixel, 0);
+    return !(HAS_MASKS && has_one_mask(pixel)) && first_surface(pixel, ALL_SAMPLES, first) != ALL_SAMPLES;
 }
 
 float mean_alpha(ivec2 pixel) {

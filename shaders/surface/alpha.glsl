@@ -12,29 +12,33 @@ struct Opacity {
     float alpha;
 };
 
-float alpha_at(Fragment f, vec2 offset, float bias) {
-    float vertex_alpha = f.point.color.a;
-    if (!EXPLICIT_GRADIENTS) vertex_alpha += dFdx(vertex_alpha) * offset.x + dFdy(vertex_alpha) * offset.y;
-    return material.base_color.a * vertex_alpha * read_texture(base_texture, BASE, f, offset, bias).a;
+// At `offset` pixels from the shaded point.
+float alpha_at(Fragment f, vec2 offset) {
+    return material.base_color.a * f.point.color.a * read_texture(base_texture, BASE, f, offset, 0.0).a;
 }
 
 // Rescales alpha to cross from 0 to 1 within one pixel of the cutoff, as Ben Golus describes.
 float sharpen(Fragment f, float alpha) {
     float change = fwidth(alpha);
-    if (EXPLICIT_GRADIENTS) change = abs(alpha_at(f, vec2(1.0, 0.0), 0.0) - alpha) + abs(alpha_at(f, vec2(0.0, 1.0), 0.0) - alpha);
+    if (EXPLICIT_GRADIENTS) change = abs(alpha_at(f, vec2(1.0, 0.0)) - alpha) + abs(alpha_at(f, vec2(0.0, 1.0)) - alpha);
     return clamp((alpha - material.cutoff) / max(change, 1e-4) + 0.5 + 1e-4, 0.0, 1.0);
 }
 
-// Supersamples the alpha test alone, at the mip level that suits the samples' spacing.
+// Supersamples the alpha test alone. Every sample reads the one mip level whose texels have a sample's area, since
+// anisotropic filtering at each would cost most of what this saves.
 uint test_each_sample(Fragment f) {
-    float bias = -0.5 * log2(float(SAMPLES));
-    if (LAYERED) {
-        float alpha = alpha_at(f, 0.5 + draw.shift - f.within, bias);
-        return alpha >= material.cutoff ? ALL_SAMPLES : 0;
-    }
+    mat2x4 transform = mat2x4(material.uses[BASE].u, material.uses[BASE].v);
+    mat2 uv_slopes = mat2(f.uv_dx * transform, f.uv_dy * transform);
+    vec2 uv = f.point.uv * transform + material.uses[BASE].offset.xy, size = vec2(textureSize(base_texture, 0));
+    float level = 0.5 * log2(abs(determinant(uv_slopes)) * size.x * size.y / float(SAMPLES) + 1e-20) + frame.mip_bias;
+    vec2 vertex_slopes = EXPLICIT_GRADIENTS ? vec2(0.0) : vec2(dFdx(f.point.color.a), dFdy(f.point.color.a));
     uint mask = 0;
-    for (uint i = 0; i < SAMPLES; i++) {
-        if (alpha_at(f, sample_position(f.pixel, SAMPLES, i) - f.within, bias) >= material.cutoff) mask |= 1u << i;
+    // A shifted pass needs only its own sample.
+    for (uint i = 0; i < (LAYERED ? 1 : SAMPLES); i++) {
+        vec2 offset = (LAYERED ? 0.5 + draw.shift : sample_position(f.pixel, SAMPLES, i)) - f.within;
+        float alpha = material.base_color.a * (f.point.color.a + dot(vertex_slopes, offset));
+        if (has_texture(BASE)) alpha *= textureLod(base_texture, uv + uv_slopes * offset, level).a;
+        if (alpha >= material.cutoff) mask |= LAYERED ? ALL_SAMPLES : 1u << i;
     }
     return mask;
 }

@@ -13,7 +13,7 @@ vec2 to_pixels(vec4 clip) {
 
 void main() {
     Fragment f = interpolate();
-    Opacity kept = opacity(f, alpha_at(f, vec2(0.0), 0.0));
+    Opacity kept = opacity(f, alpha_at(f, vec2(0.0)));
 #if defined(MOTION)
     vec4 now = vec4(f.point.position, 1.0), before = vec4(v_last_position, 1.0);
     vec2 moved = to_pixels(frame.world_to_clip * now) - to_pixels(frame.last_world_to_clip * before);

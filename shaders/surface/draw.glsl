@@ -31,6 +31,12 @@ layout(constant_id = 20) const bool CLUSTERED = false;
 layout(constant_id = 21) const bool TOKSVIG = false;
 layout(constant_id = 22) const bool EXACT_AREA = false;
 layout(constant_id = 23) const float EXTRA_MIP_BIAS = 0.0;
+layout(constant_id = 24) const bool TAPS = false;
+// Its highlights can be smaller than a pixel.
+layout(constant_id = 25) const bool GLOSSY = false;
+// Take each tap to display range before averaging, through the tone curve or not.
+layout(constant_id = 26) const bool TAPS_TO_DISPLAY = false;
+layout(constant_id = 27) const bool TAPS_TONE_MAP = false;
 
 const uint ALL_SAMPLES = (1u << SAMPLES) - 1u;
 

@@ -49,6 +49,8 @@ void log_fragment(uint covered, uint written, uint shaded_with, vec2 shaded_at, 
 
 ivec2 block_size(ivec2 pixel) {
 #if defined(RATE_KHR)
+    // Higher codes are NVIDIA's supersampling rates.
+    if (gl_ShadingRateEXT >= RATE_CODES) return ivec2(1);
     return ivec2(1 << (gl_ShadingRateEXT >> 2 & 3), 1 << (gl_ShadingRateEXT & 3));
 #elif defined(RATE_IMAGE)
     return gl_FragmentSizeNV;
@@ -89,7 +91,7 @@ void main() {
     }
 #else
     Fragment f = interpolate();
-    Opacity kept = opacity(f, alpha_at(f, vec2(0.0), 0.0));
+    Opacity kept = opacity(f, alpha_at(f, vec2(0.0)));
     uint mask = with_shader_mask(kept.mask);
     ivec2 block = block_size(f.pixel);
 

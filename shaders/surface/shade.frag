@@ -8,6 +8,7 @@
 #include "surface/fragment.glsl"
 #include "lighting/lights.glsl"
 #include "surface/material.glsl"
+#include "surface/taps.glsl"
 
 #ifdef ENLARGED
 #include "lists/append.glsl"
@@ -37,7 +38,7 @@ void main() {
     if (!touches_pixel()) discard;
 #endif
     Fragment f = interpolate();
-    vec4 base = base_color(f);
+    vec4 base = base_color(f, vec2(0.0), 0.0);
     Opacity kept = opacity(f, base.a);
     uint mask = with_shader_mask(kept.mask);
 
@@ -46,8 +47,10 @@ void main() {
     out_albedo = vec4(0.0);
     out_normal = vec4(0.0);
 #endif
-    if (SHADING != SHADING_UNLIT) {
-        Surface surface = surface_of(f, base.rgb);
+    if (TAPS) {
+        light = shade_taps(f, input_mask(f.pixel));
+    } else if (SHADING != SHADING_UNLIT) {
+        Surface surface = surface_of(f, base.rgb, shading_normal(f, vec2(0.0), 0.0));
         light = indirect_light(f, surface);
 #ifdef GBUFFER
         pack_surface(surface, out_albedo, out_normal);

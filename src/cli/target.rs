@@ -11,7 +11,7 @@ use super::{Context, Options, note, text};
 use crate::error::unknown;
 use crate::features::Route;
 use crate::gpu::Commands;
-use crate::mode::{AlphaMode, Mode, PatternName, View};
+use crate::mode::{Mode, PatternName, View};
 use crate::plan::{self, Plan, Request, Traits};
 use crate::render::Renderer;
 use crate::scene::{Scene, gltf};
@@ -94,7 +94,7 @@ impl Options {
     /// A request for a mode's picture. With `--pattern`, alpha-to-coverage replays that capture.
     pub fn request(&self, mut mode: Mode, size: UVec2, content: Traits) -> Result<Request> {
         let captured = self.pattern.as_deref().map(crate::capture::load).transpose()?;
-        if captured.is_some() && matches!(mode.alpha, Some(AlphaMode::Coverage | AlphaMode::Sharp)) {
+        if captured.is_some() && mode.has_alpha_to_coverage() {
             mode.pattern = mode.pattern.or(Some(PatternName::File));
         }
         Ok(Request { captured, view: View::Picture, ..Request::new(mode, size, content) })

@@ -37,6 +37,9 @@ pub const FEATURE: Definition = Definition {
 };
 
 /// NVIDIA's further rates, of several invocations per pixel. Any source can ask for them.
+///
+/// On driver 580 each such invocation gets the whole pixel's mask, and its inputs and `gl_FragCoord` at the pixel's
+/// centre, so all compute the same colour. Only `sample` inputs tell them apart, and those supersample the whole draw.
 pub const ENUMS: Definition = Definition {
     extension: Some(nv::fragment_shading_rate_enums::NAME),
     native: "a primitive or tile can ask for supersampling",

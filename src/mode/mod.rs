@@ -58,6 +58,8 @@ options! {
     "override-mask" override_mask: Option<Mask>,
     /// Draw depth first.
     "prepass" prepass: bool,
+    /// Do not, even though the scene has many lights.
+    "no-prepass" no_prepass: bool,
     /// The input mask follows the depth test.
     "post-depth" post_depth: bool,
     /// Store each fragment's final mask.
@@ -78,6 +80,8 @@ options! {
     "rate-via" rate_via: Option<RateVia>,
     /// How every non-opaque material is drawn.
     "alpha" alpha: Option<AlphaMode>,
+    /// The same, for cut-out materials alone.
+    "cutouts" cutouts: Option<AlphaMode>,
     /// An alpha-to-coverage pattern to replay.
     "pattern" pattern: Option<PatternName>,
     /// Write alpha 1 after alpha-to-coverage.
@@ -86,6 +90,8 @@ options! {
     "coverage-mips" coverage_mips: bool,
     /// Toksvig's specular filtering.
     "toksvig" toksvig: bool,
+    /// Shade four points in each invocation, sharing the work on each light.
+    "taps" taps: bool,
     /// Deferred shading.
     "deferred" deferred: Option<Deferred>,
     /// What `deferred=edges` compares.
@@ -147,6 +153,16 @@ impl Mode {
     /// Whether the picture depends on earlier frames.
     pub fn is_temporal(&self) -> bool {
         self.taa.is_some() || self.taa2 || self.mfaa || self.base == Base::Checkerboard
+    }
+
+    /// How cut-out materials are drawn, if the mode says.
+    pub fn cutout_alpha(&self) -> Option<AlphaMode> {
+        self.cutouts.or(self.alpha)
+    }
+
+    /// Whether any material's alpha becomes coverage.
+    pub fn has_alpha_to_coverage(&self) -> bool {
+        matches!(self.cutout_alpha(), Some(AlphaMode::Coverage | AlphaMode::Sharp))
     }
 
     /// The render size over the output size.
@@ -225,6 +241,7 @@ pub const EXAMPLES: &[&str] = &[
     "msaa4+rate=cutouts", "rate=primitive,radial+combine=min", "msaa4+rate=radial+rate-via=image", "rate=radial+rate-via=density",
     "msaa4+alpha=test", "msaa4+alpha=blend", "msaa4+alpha=unsorted", "msaa4+alpha=coverage", "msaa4+alpha=sharp+coverage-mips",
     "msaa4+alpha=mask", "msaa4+alpha=supersample", "msaa4+alpha=coverage+pattern=apple", "msaa4+alpha=coverage+alpha-to-one",
+    "msaa4+cutouts=sharp", "msaa4+taps",
     "msaa4+toksvig", "msaa4+deferred=all", "msaa4+deferred=edges", "msaa4+clusters=off", "msaa4+format=rgba8", "msaa4+format=rg11b10",
     "msaa4+resolve=pass", "msaa4+resolve=command", "msaa4+resolve=single-sampled", "msaa4+resolve=box", "msaa4+resolve=tone",
     "msaa4+resolve=tent", "msaa4+resolve=mitchell", "msaa4+depth-resolve=min",

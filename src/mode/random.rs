@@ -58,7 +58,7 @@ fn edits(option: &str, base: Base, rng: &mut Rng) -> String {
         "rate" => rate_sources(rng),
         "combine" => several(rng.u32(1..=2), ",", || word::<Combiner>(rng)),
         "rate-via" => word::<RateVia>(rng),
-        "alpha" => word::<AlphaMode>(rng),
+        "alpha" | "cutouts" => word::<AlphaMode>(rng),
         "pattern" => {
             let fits = |name: &PatternName| crate::capture::built_in(*name).is_some_and(|it| it.samples == samples);
             match rng.choice(Vec::from_iter(PatternName::iter().filter(fits))) {

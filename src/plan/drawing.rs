@@ -137,6 +137,9 @@ pub struct Lighting {
     pub lights: u32,
     /// Whether Toksvig's roughness is added.
     pub toksvig: bool,
+    /// Whether each invocation shades four points; and if so, whether it takes each to display range first, as
+    /// [`Drawing::early_tone_map`] says.
+    pub taps: Option<Option<bool>>,
     /// Whether cut-outs use mips that keep their coverage.
     pub coverage_mips: bool,
     /// Added to every texture's mip level.

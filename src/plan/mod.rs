@@ -148,19 +148,13 @@ pub fn plan(request: Request, caps: &Caps) -> Result<Plan, BadInput> {
 
     let mut planner = Planner::new(caps, &request, size, tone_map);
     let mut picture = planner.draw(&mode, Job::Shade, keep)?;
-    if request.mode.base == Base::Adaptive {
-        adaptive::refine(&mut picture, &request.mode);
-    }
     let filters = plan_filters(&mut planner, &mode, &picture);
     picture.lighting.mip_bias += filters.mip_bias();
     let decisions = std::mem::take(&mut planner.decisions);
 
     let mut companion = |mode: Mode, job: Job| -> Result<Drawing, BadInput> {
-        let mut drawing = planner.draw(&mode, job, true)?;
-        if request.mode.base == Base::Adaptive && job != Job::Motion {
-            adaptive::refine(&mut drawing, &request.mode);
-        }
-        Ok(Drawing { lighting: Lighting { deferred: None, ..picture.lighting }, ..drawing })
+        let drawing = planner.draw(&mode, job, true)?;
+        Ok(Drawing { lighting: Lighting { deferred: None, taps: None, ..picture.lighting }, ..drawing })
     };
     let motion = (mode.is_temporal() || request.view == View::Velocity)
         .then(|| companion(Mode { coverage_mips: mode.coverage_mips, ..Mode::default() }, Job::Motion));

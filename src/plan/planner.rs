@@ -14,6 +14,9 @@ use crate::mode::{
 };
 use crate::refuse;
 
+/// Up to this many, looping over every light for every fragment costs less than clusters and a pre-pass would.
+const FEW_LIGHTS: u32 = 8;
+
 /// Why a feature that the device has cannot be used here, if it cannot.
 pub(super) type Obstacle = Option<&'static str>;
 
@@ -58,6 +61,9 @@ impl<'a> Planner<'a> {
         if matches!(drawing.raster, Raster::Lists(_)) && job == Job::Shade && drawing.format != Format::Rgba16f {
             self.note("format", Route::Approximated, "listed fragments hold half floats, whatever the format");
         }
+        if self.prepass_pays(&drawing, mode) {
+            drawing.prepass = Some(Prepass::Depth);
+        }
         self.choose_alpha(&mut drawing, mode)?;
         self.choose_masks(&mut drawing, mode);
         self.choose_rates(&mut drawing, mode);
@@ -89,6 +95,14 @@ impl<'a> Planner<'a> {
         self.decisions.push(Decision { name: name.to_string(), route, reason: reason.into() });
     }
 
+    /// Lighting many lights costs more than drawing the geometry twice. Merged and overridden coverage would change.
+    fn prepass_pays(&self, drawing: &Drawing, mode: &Mode) -> bool {
+        let lights_fragments = matches!(drawing.job, Job::Shade | Job::Count) && self.request.mode.deferred.is_none();
+        let merges = drawing.mixed.as_ref().is_some_and(|mixed| mixed.reduce == Reduce::Merge);
+        let harmless = !(merges || drawing.overrides_coverage || matches!(drawing.raster, Raster::Lists(_)));
+        self.request.content.lights > FEW_LIGHTS && lights_fragments && drawing.depth_test && harmless && !mode.no_prepass
+    }
+
     /// The drawing that a device with every feature would make.
     fn as_asked(&self, mode: &Mode, job: Job) -> Drawing {
         let (content, samples) = (self.request.content, mode.base.samples());
@@ -117,7 +131,7 @@ impl<'a> Planner<'a> {
             shade_at,
             min_shading,
             rates: None,
-            cutouts: mode.alpha.unwrap_or(AlphaMode::Test),
+            cutouts: mode.cutout_alpha().unwrap_or(AlphaMode::Test),
             blended: mode.alpha.unwrap_or(AlphaMode::Blend),
             alpha_pattern: None,
             alpha_to_one: mode.alpha_to_one,
@@ -136,13 +150,14 @@ impl<'a> Planner<'a> {
                 // Positions are rebuilt from depth, so flat content is lit as it is drawn.
                 deferred: mode.deferred.filter(|_| has_depth),
                 cluster_width: match mode.clusters {
-                    // With so few, finding them would cost more than looping over them.
-                    None => (content.lights > 8).then_some(32),
+                    None => (content.lights > FEW_LIGHTS).then_some(32),
                     Some(Clusters::Width(width)) => Some(width),
                     Some(Clusters::Off) => None,
                 },
                 lights: content.lights,
                 toksvig: mode.toksvig,
+                taps: (mode.taps && job == Job::Shade)
+                    .then_some((mode.resolve == Some(Resolve::Tone)).then_some(self.tone_map)),
                 coverage_mips: mode.coverage_mips,
                 mip_bias: 0.0,
             },
@@ -238,7 +253,7 @@ impl<'a> Planner<'a> {
             ));
         }
         let supersampled_alpha = self.request.content.alpha
-            && (mode.alpha == Some(AlphaMode::Supersample) || super::rates::supersamples(mode));
+            && (mode.cutout_alpha() == Some(AlphaMode::Supersample) || super::rates::supersamples(mode));
         if let ShadeAt::Groups(_) = drawing.shade_at {
             let obstacle = (!caps.limits.interpolation_functions).then_some("shaders cannot interpolate at an offset");
             let reason =
@@ -254,7 +269,7 @@ impl<'a> Planner<'a> {
                 ..RasterNeed::new(Feature::SampleShading, None)
             });
         }
-        needs.extend(mode.centroid.then(|| RasterNeed::new(Feature::Centroid, None)));
+        needs.extend((mode.centroid || mode.taps).then(|| RasterNeed::new(Feature::Centroid, None)));
         needs.extend(mode.sample_mask.or(mode.shader_mask).map(|_| RasterNeed::new(Feature::SampleMask, None)));
         needs.extend(mode.override_mask.map(|_| RasterNeed {
             fallback: Raster::Lists(ListRule::Merge),
@@ -312,7 +327,7 @@ impl<'a> Planner<'a> {
     }
 
     fn choose_alpha(&mut self, drawing: &mut Drawing, mode: &Mode) -> Result<(), BadInput> {
-        if !matches!(mode.alpha, Some(AlphaMode::Coverage | AlphaMode::Sharp)) {
+        if !mode.has_alpha_to_coverage() {
             return Ok(());
         }
         if let Some(name) = mode.pattern {

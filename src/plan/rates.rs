@@ -85,6 +85,9 @@ impl Planner<'_> {
                 self.needs.extend(
                     [Feature::ShadingRate, Feature::SampleShading].into_iter().filter(|&needed| self.caps.has(needed)),
                 );
+                let reason = "an invocation is not told which sample it is for, so cut-outs are also drawn separately, \
+                              with `sample` inputs";
+                self.note("rate=cutouts", Route::Emulated, reason);
                 drawing.rates = Some(Rates { via: Some(via), ..rates });
             } else {
                 drawing.cutouts = AlphaMode::Supersample;

@@ -48,6 +48,7 @@ fn per_sample_options(mode: &Mode) -> Vec<&'static str> {
     let set = [
         ("shading", true),
         ("alpha", mode.alpha == Some(AlphaMode::Supersample)),
+        ("cutouts", mode.cutouts == Some(AlphaMode::Supersample)),
         ("rate", has_rate(mode, RateSource::Cutouts)),
     ];
     set.into_iter().filter(|(_, set)| *set).map(|(name, _)| name).collect()
@@ -110,7 +111,7 @@ fn base_conflict(mode: &Mode) -> Option<Conflict> {
             "fixes its own samples and how they are put together",
         ),
         Base::Adaptive => without(
-            &[STORED_PER_SAMPLE, PATTERN_AND_MASKS, &["shading", "rate", "pattern"]],
+            &[STORED_PER_SAMPLE, PATTERN_AND_MASKS, &per_sample, &["rate", "pattern"]],
             "chooses its own samples and shading",
         ),
     }
@@ -118,7 +119,27 @@ fn base_conflict(mode: &Mode) -> Option<Conflict> {
 
 fn exclusion(mode: &Mode) -> Option<Conflict> {
     let (per_sample, driver) = (per_sample_options(mode), driver_resolve(mode));
-    let rules: [(&str, &[&str], &str); 13] = [
+    let rules: [(&str, &[&str], &str); _] = [
+        ("no-prepass", &["prepass", "post-depth", "coverage-to-color"], "that draws a pre-pass"),
+        (
+            "taps",
+            &[
+                &per_sample[..],
+                &[
+                    "centroid",
+                    "rate",
+                    "deferred",
+                    "post-depth",
+                    "coverage-to-color",
+                    "override-mask",
+                    "mfaa",
+                    "locations",
+                ],
+            ]
+            .concat(),
+            "taps choose where the pixel is shaded",
+        ),
+        ("alpha", &["cutouts"], "both say how cut-outs are drawn"),
         ("fxaa", &["mlaa", "smaa"], "one post-process filter is enough"),
         ("mlaa", &["smaa"], "one post-process filter is enough"),
         ("taa", &["taa2"], "both jitter the frame"),
@@ -152,10 +173,11 @@ fn exclusion(mode: &Mode) -> Option<Conflict> {
 }
 
 fn missing_partner(mode: &Mode) -> Option<Conflict> {
-    let to_coverage = matches!(mode.alpha, Some(AlphaMode::Coverage | AlphaMode::Sharp));
+    let to_coverage = mode.has_alpha_to_coverage();
     let modulates = mode.modulate.is_some() || matches!(mode.base, Base::Over(_));
-    let add_coverage = (!has_rate(mode, RateSource::Cutouts)).then_some("alpha=coverage");
-    let rules: [(&[&str], bool, &str, Option<&str>); 8] = [
+    let add_coverage = (!has_rate(mode, RateSource::Cutouts) && mode.cutouts.is_none()).then_some("alpha=coverage");
+    let rules: [(&[&str], bool, &str, Option<&str>); _] = [
+        (&["taps"], matches!(mode.base, Base::Msaa(4..) | Base::Adaptive), "msaa4, msaa8 or msaa16", None),
         (&["reduce"], matches!(mode.base, Base::Mixed(..)), "a mixed base such as mixed8/2", None),
         (&["modulate", "table"], merges(mode), "a mixed or over base that merges", None),
         (&["table"], modulates, "modulate", Some("modulate=rgba")),
@@ -216,7 +238,7 @@ fn rate_conflict(mode: &Mode) -> Option<Conflict> {
         (cutouts && sources.len() > 1, &["rate"], "combines a supersampling rate with a coarse one"),
         (
             cutouts,
-            &["combine", "rate-via", "alpha", "shading"],
+            &["combine", "rate-via", "alpha", "cutouts", "shading"],
             "does not go with rate=cutouts, which tests each sample of a cut-out",
         ),
         (

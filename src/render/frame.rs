@@ -140,6 +140,10 @@ impl FrameUniform {
             set(2, drawing.shading_groups(pattern), &mut uniform.samples);
             set(3, drawing.color_groups(pattern), &mut uniform.samples);
         }
+        if drawing.lighting.taps.is_some() {
+            let members = |group: u32| (0..drawing.samples).filter(move |sample| group >> sample & 1 == 1);
+            set(3, pattern.groups(4).into_iter().flat_map(members).collect(), &mut uniform.samples);
+        }
         if let Some(rates) = &drawing.rates {
             uniform.rate_tile = rates.tile;
             let codes = || (0..RATE_CODES).map(Rate::from_code);

@@ -318,6 +318,8 @@ impl Painter {
                 Load::Color(self.content.scene().background.extend(f32::from(self.deferred.is_some())).into())
             }
             (Role::Color, Job::Motion) => Load::Color([0.0, 0.0, filters::FAR, filters::FAR]),
+            // The normal says which samples have one.
+            (Role::Albedo, _) => Load::Discard,
             _ => Load::Color([0.0; 4]),
         };
         let resolve = pipelines::attachment_resolve(drawing, role).filter(|_| stages.contains(&Stage::Main));

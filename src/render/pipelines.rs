@@ -11,6 +11,9 @@ use crate::plan::{Drawing, Job, ListRule, MaskSource, Prepass, Raster, Rates, Ro
 use crate::scene::{Alpha, Material, Pattern, Shading, Stencil, Topology, Vertex};
 use crate::shaders::{self, *};
 
+/// The roughness under which a highlight can fall between pixels.
+const GLOSSY_BELOW: f32 = 0.5;
+
 /// All that a pipeline depends on in a mesh and its material. Shaders are specialised on it, so that a plain material
 /// does not pay for what an elaborate one needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +25,8 @@ pub struct Kind {
     textures: u32,
     stencil: Stencil,
     topology: u32,
+    /// Its highlights can be smaller than a pixel. Only taps care.
+    glossy: bool,
 }
 
 impl Kind {
@@ -43,6 +48,9 @@ impl Kind {
             textures,
             stencil: if drawing.stencil_test { material.stencil } else { Stencil::Unused },
             topology: topology as u32,
+            glossy: drawing.lighting.taps.is_some()
+                && material.shading == Shading::Standard
+                && (material.roughness < GLOSSY_BELOW || textures & 0b110 != 0),
         }
     }
 
@@ -58,7 +66,13 @@ impl Kind {
         }
         let keeps_shading = stage == Stage::Main && matches!(drawing.job, Job::Lights | Job::Wasted);
         let shading = if keeps_shading { self.shading } else { Shading::Unlit };
-        Self { shading, pattern: Pattern::None, textures: self.textures & u32::from(self.alpha.is_some()), ..self }
+        Self {
+            shading,
+            pattern: Pattern::None,
+            glossy: false,
+            textures: self.textures & u32::from(self.alpha.is_some()),
+            ..self
+        }
     }
 }
 
@@ -123,7 +137,8 @@ pub(super) fn fetches_triangles(drawing: &Drawing) -> bool {
     matches!(drawing.raster, Raster::Lists(_))
         || matches!(drawing.job, Job::Ids | Job::Log)
         || matches!(drawing.masks, Some(MaskSource::Corners | MaskSource::Ids))
-        || (drawing.raster == Raster::Layers && drawing.shade_at == ShadeAt::Centroid)
+        || (drawing.raster == Raster::Layers
+            && (drawing.shade_at == ShadeAt::Centroid || drawing.lighting.taps.is_some()))
 }
 
 /// Describes one pipeline.
@@ -172,6 +187,7 @@ struct Specialisation<'a> {
     /// One of the shaders' `ALPHA_` constants.
     alpha: u32,
     shade_at: ShadeAt,
+    taps: bool,
 }
 
 impl<'a> Specialisation<'a> {
@@ -188,13 +204,17 @@ impl<'a> Specialisation<'a> {
             Some(AlphaMode::Mask) if drawing.shade_at != ShadeAt::Sample => ALPHA_LOOP,
             Some(AlphaMode::Test | AlphaMode::Mask | AlphaMode::Supersample) => ALPHA_TEST,
         };
+        // Taps go where there is detail within a pixel for them to find, and the rest is shaded at its centroid.
+        let refined = drawing.lighting.taps.is_some() && key.stage == Stage::Main;
+        let textured = key.kind.textures & 1 == 1 && key.kind.alpha.is_none();
+        let taps = refined && (key.kind.glossy || key.kind.pattern != Pattern::None || textured);
         let shade_at = match drawing.shade_at {
-            _ if supersampled => ShadeAt::Sample,
-            _ if by_rate => ShadeAt::Groups(drawing.samples),
+            _ if supersampled || by_rate => ShadeAt::Sample,
+            _ if refined && !taps && matches!(alpha, ALPHA_OPAQUE | ALPHA_BLEND) => ShadeAt::Centroid,
             shade_at => shade_at,
         };
         let (hardware, enlarged) = (drawing.raster == Raster::Hardware, matches!(drawing.raster, Raster::Lists(_)));
-        Self { drawing, key, hardware, enlarged, settled, alpha, shade_at }
+        Self { drawing, key, hardware, enlarged, settled, alpha, shade_at, taps }
     }
 
     fn to_coverage(&self) -> bool {
@@ -256,7 +276,7 @@ impl<'a> Specialisation<'a> {
             (_, Job::Shade | Job::Masks) => {
                 flags.extend([
                     ("GBUFFER", drawing.lighting.deferred.is_some()),
-                    ("MASK_IN", self.stored_mask() == Some(MaskSource::Input)),
+                    ("MASK_IN", self.stored_mask() == Some(MaskSource::Input) || (self.hardware && self.taps)),
                     ("POST_DEPTH", self.stored_mask() == Some(MaskSource::PostDepth)),
                     ("COVERAGE_TO_COLOR", self.stored_mask() == Some(MaskSource::Hardware)),
                 ]);
@@ -294,7 +314,7 @@ impl<'a> Specialisation<'a> {
             _ => MOVE_TO_GROUP,
         };
         let forced_rate = match rates {
-            Some(rates) if rates.supersamples() && self.shade_at != drawing.shade_at => {
+            Some(rates) if rates.supersamples() && kind.alpha == Some(AlphaMode::Test) => {
                 shading_rate::supersampling_code(drawing.samples)
             }
             _ => 0,
@@ -305,7 +325,7 @@ impl<'a> Specialisation<'a> {
             Some(_) => STORE_INPUT_MASK,
         };
         // A material that alone is shaded per sample may see more detail than the drawing's own bias allows for.
-        let extra_bias = if self.shade_at == drawing.shade_at {
+        let extra_bias = if self.shade_at == drawing.shade_at || self.shade_at == ShadeAt::Centroid {
             0.0
         } else {
             -0.5 * (drawing.samples as f32 / drawing.invocations() as f32).log2()
@@ -335,6 +355,10 @@ impl<'a> Specialisation<'a> {
             drawing.lighting.toksvig.into(),
             (drawing.raster == Raster::Lists(ListRule::Area)).into(),
             extra_bias.to_bits(),
+            self.taps.into(),
+            kind.glossy.into(),
+            drawing.lighting.taps.flatten().is_some().into(),
+            drawing.lighting.taps.flatten().unwrap_or(false).into(),
         ]
     }
 

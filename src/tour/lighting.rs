@@ -79,7 +79,7 @@ pub const SPECULAR: Lesson = Lesson {
         },
         Control::Knob { label: "Roughness", index: 0, range: [0.05, 0.5] },
     ],
-    knobs: &[0.2],
+    knobs: &[0.26],
     content: glints::build,
     ..LIT
 };

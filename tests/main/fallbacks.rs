@@ -36,7 +36,6 @@ const ROWS: &[(&str, &str, View, &str)] = &[
     ("shading-rate", "rate=primitive,radial+combine=min", View::Rate, "shading-rate"),
     ("shading-rate", "rate=content", View::Picture, "shading-rate"),
     ("shading-rate", "rate=viewport,radial+rate-via=image", View::Picture, "rate-image"),
-    ("foliage", "msaa4+rate=cutouts", View::Picture, "rate-enums"),
     ("post-depth-coverage", "msaa4+post-depth", View::Masks, "post-depth-coverage"),
     ("post-depth-coverage", "msaa4+deferred=edges+post-depth", View::Picture, "post-depth-coverage"),
     ("coverage-to-color", "msaa4+coverage-to-color", View::Masks, "coverage-to-color"),

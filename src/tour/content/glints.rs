@@ -22,7 +22,7 @@ pub fn build(knobs: &[f32]) -> Scene {
     });
     scene.move_camera(Motion::Slide { reach: vec3(0.5, 0.0, 0.4), period: PERIOD });
 
-    let normal_texture = Some(scene.texture(normal_map(256, |uv| noise(uv, 48) * 0.006)));
+    let normal_texture = Some(scene.texture(normal_map(256, |uv| noise(uv, 48) * 0.007)));
     let steel = scene.material(Material { normal_texture, ..Material::metal(vec3(0.6, 0.62, 0.66), knobs[0]) });
     scene.add(steel, Shape::sheet(Vec2::splat(100.0), [4, 4]).mapped(|at, _| vec2(at.x, -at.y) * 1.5).laid_flat());
     let gold = scene.material(Material { normal_texture, ..Material::metal(vec3(1.0, 0.74, 0.36), knobs[0]) });
