@@ -22,9 +22,12 @@ void filter_pixel(ivec2 pixel) {
         sum += float(stored.shares[slot]) * (TONE_FIRST ? to_display(light, TONE_MAP) : light);
         count += float(stored.shares[slot] > 0);
     }
-    if (SHOW_COUNT) {
-        store_encoded(pixel, heat(log2(count) / log2(float(MAX_SAMPLES))));
+    vec3 color = to_display(sum / float(SAMPLES), TONE_MAP && !TONE_FIRST);
+    if (!SHOW_COUNT) {
+        store_linear(pixel, color);
+    } else if (count == 1.0) {
+        store_encoded(pixel, 0.45 * encode_srgb(vec3(luminance(color))));
     } else {
-        store_linear(pixel, to_display(sum / float(SAMPLES), TONE_MAP && !TONE_FIRST));
+        store_encoded(pixel, heat(log2(count) / log2(float(MAX_SAMPLES))));
     }
 }

@@ -39,7 +39,7 @@ uint replay(ivec2 pixel, uint first) {
     for (uint slot = 0; slot < STORED; slot++) slot_colors[slot] = frame.background, slot_depths[slot] = 1.0, slot_ids[slot] = 0;
     for (uint i = 0; i < SAMPLES; i++) slot_of[i] = nearest_slot(pixel, i, ALL_SLOTS);
 
-    // Samples that show a colour other than their own, until a later fragment covers them.
+    // Samples that have lost their colour, until a later fragment covers them. `colors` keeps what they should show.
     uint inside = 0, evicted = 0;
     for (uint index = first; index != 0; index = nodes[index].next) {
         Node node = nodes[index];
@@ -50,6 +50,11 @@ uint replay(ivec2 pixel, uint first) {
         }
         for (uint i = 0; i < SAMPLES; i++) passed |= (mask >> i & nearer >> slot_of[i] & 1u) << i;
         evicted = won == 0 ? evicted | passed : evicted & ~passed;
+        bool blended = (node.bits & IS_BLENDED) != 0;
+        vec4 color = color_of(node);
+        for (uint i = 0; i < SAMPLES; i++) {
+            if ((passed >> i & 1u) != 0) colors[i] = blended ? color + (1.0 - color.a) * colors[i] : color;
+        }
         if (won == 0) continue;
 
         for (uint i = 0; i < SAMPLES; i++) {
@@ -63,8 +68,6 @@ uint replay(ivec2 pixel, uint first) {
             }
             slot_of[i] = nearest_slot(pixel, i, wanted == 0 ? ALL_SLOTS : wanted);
         }
-        bool blended = (node.bits & IS_BLENDED) != 0;
-        vec4 color = color_of(node);
         for (uint slot = 0; slot < STORED; slot++) {
             if ((won >> slot & 1u) == 0) continue;
             slot_colors[slot] = blended ? color + (1.0 - color.a) * slot_colors[slot] : color;
@@ -72,6 +75,11 @@ uint replay(ivec2 pixel, uint first) {
             slot_ids[slot] = node.id;
         }
     }
-    for (uint i = 0; i < SAMPLES; i++) colors[i] = slot_colors[slot_of[i]], depths[i] = slot_depths[slot_of[i]];
+    for (uint i = 0; i < SAMPLES; i++) {
+        // Between the triangles of one surface, nothing that can be seen is lost.
+        if (distance(colors[i].rgb, slot_colors[slot_of[i]].rgb) < 0.02) evicted &= ~(1u << i);
+        colors[i] = slot_colors[slot_of[i]];
+        depths[i] = slot_depths[slot_of[i]];
+    }
     return bitCount(evicted);
 }

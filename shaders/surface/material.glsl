@@ -1,9 +1,5 @@
 // From a material and a fragment to the surface that is lit.
 
-// Toksvig's variance suits a Gaussian lobe. GGX's long tails make a highlight look wider at the same α, and this share
-// of it gave the least error against supersampling.
-const float TOKSVIG_SHARE = 0.2;
-
 // Deliberately unfiltered.
 bool in_pattern(vec2 uv) {
     float stripe = PATTERN == PATTERN_CHECKER ? floor(uv.x) + floor(uv.y) : PATTERN == PATTERN_STRIPES ? floor(uv.x) : floor(dot(uv, uv));
@@ -35,7 +31,7 @@ vec4 shading_normal(Fragment f, vec2 offset, float bias) {
         vec3 tangent = unit(f.point.tangent.xyz);
         normal = unit(mat3(tangent, cross(normal, tangent) * sign(f.point.tangent.w), normal) * slope);
         // Toksvig's measure of the normals that this mip level averaged was baked into its alpha.
-        if (TOKSVIG) spread = TOKSVIG_SHARE * square(texel.a * material.normal_scale);
+        if (TOKSVIG) spread = square(texel.a * material.normal_scale);
     }
     return vec4(!f.front && TOPOLOGY == TOPOLOGY_TRIANGLES ? -normal : normal, spread);
 }

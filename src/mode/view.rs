@@ -27,7 +27,7 @@ pub enum View {
     Edges,
     /// Fragment shader invocations per pixel, from blue (1) through green (4) to red (16)
     Invocations,
-    /// Distinct colours per pixel, from blue (1) through green (4) to red (16)
+    /// Distinct colours per pixel: grey for 1, then from cyan (2) through green (4) to red (16)
     Colors,
     /// Resolved alpha, over a clear alpha of 0
     Alpha,

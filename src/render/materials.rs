@@ -171,7 +171,14 @@ fn create_sampler(device: &Arc<Device>, sampler: Sampler) -> Result<gpu::Sampler
         .address_mode_v(v)
         // A quarter rather than 0, so that the minification filter can still be chosen.
         .max_lod(if sampler.no_mips { 0.25 } else { vk::LOD_CLAMP_NONE })
-        .anisotropy_enable(trilinear && device.adapter.core_features.sampler_anisotropy != 0)
+        .anisotropy_enable(trilinear && has_usable_anisotropy(&device.adapter))
         .max_anisotropy(ANISOTROPY.min(device.adapter.core.limits.max_sampler_anisotropy));
     gpu::Sampler::new(device, &info)
+}
+
+/// Before it had Vulkan 1.4, lavapipe filtered with a loop that can take seconds for one pixel at a grazing angle.
+fn has_usable_anisotropy(adapter: &gpu::Adapter) -> bool {
+    let is_mesa_software = adapter.core.vendor_id == vk::VendorId::MESA.as_raw() as u32;
+    let is_old = adapter.core.api_version < vk::make_api_version(0, 1, 4, 0);
+    adapter.core_features.sampler_anisotropy != 0 && !(is_mesa_software && is_old)
 }

@@ -284,7 +284,7 @@ impl<'a> Specialisation<'a> {
             }
             _ => {
                 let writes_depth = !self.settled && !self.key.kind.is_blended();
-                let early = job != Job::Log && !self.enlarged && !writes_mask && !(decides_coverage && writes_depth);
+                let early = !(job == Job::Log || self.enlarged || writes_mask || (decides_coverage && writes_depth));
                 let rate = self.native_rate().filter(|_| job != Job::Count);
                 flags.extend([
                     ("EARLY_TESTS", early),

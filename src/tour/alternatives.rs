@@ -261,7 +261,7 @@ pub const PLAYGROUND: Lesson = Lesson {
            on your own model.",
     look_for: "Watch the route, the time and the memory of each side as well as its picture.",
     use_when: "When you have a short list, measure it with `samplescope compare`.",
-    mode: "msaa4+alpha=coverage",
+    mode: "msaa4+cutouts=sharp",
     versus: "taa",
     controls: &[
         Control::Choice {
@@ -278,10 +278,10 @@ pub const PLAYGROUND: Lesson = Lesson {
         Control::Choice {
             label: "Cut-outs",
             edits: &[
-                ("Test", "-alpha"),
-                ("Coverage", "alpha=coverage"),
-                ("Sharpened", "alpha=sharp"),
-                ("Mask loop", "alpha=mask"),
+                ("Test", "-cutouts"),
+                ("Coverage", "cutouts=coverage"),
+                ("Sharpened", "cutouts=sharp"),
+                ("Mask loop", "cutouts=mask"),
             ],
         },
         Control::Choice {

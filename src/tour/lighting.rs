@@ -13,12 +13,12 @@ pub const COURTYARD: Lesson = Lesson {
     look_for: "Railings and wires need coverage samples. Leaves need alpha-to-coverage. Glints on the floor need \
                Toksvig filtering. Bulbs stay jagged until the resolve allows for tone mapping.",
     use_when: "Judge a mode here, moving, before you trust what it does to a test chart.",
-    mode: "msaa4+alpha=coverage+coverage-mips+toksvig+resolve=tone",
+    mode: "msaa4+cutouts=sharp+toksvig+resolve=tone",
     controls: &[
         MSAA_COUNTS,
         Control::Choice {
             label: "Leaves and glass",
-            edits: &[("Test and blend", "-alpha+-coverage-mips"), ("Coverage", "alpha=coverage+coverage-mips")],
+            edits: &[("Test", "-cutouts"), ("Coverage", "cutouts=sharp"), ("Each sample", "cutouts=mask")],
         },
         Control::Choice { label: "Glints", edits: &[("Plain mips", "-toksvig"), ("Toksvig", "toksvig")] },
         Control::Choice { label: "Bulbs", edits: &[("Linear resolve", "-resolve"), ("Tone-aware", "resolve=tone")] },

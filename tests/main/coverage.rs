@@ -176,7 +176,9 @@ fn masks_remove_samples_and_an_override_adds_them() {
 #[test]
 fn merging_and_modulation_follow_the_covered_share() {
     let soup = Soup::new(11);
-    let cases: [(&str, usize, fn(f32) -> [f32; 2]); 6] = [
+    // From the covered share to the factors for colour and for alpha.
+    type Factors = fn(f32) -> [f32; 2];
+    let cases: [(&str, usize, Factors); 6] = [
         ("mixed4/1", 4, |_| [1.0, 1.0]),
         ("mixed8/1+modulate=rgba", 8, |share| [share, share]),
         ("mixed8/1+modulate=rgb", 8, |share| [share, 1.0]),
