@@ -126,6 +126,26 @@ pub enum Store {
     Accumulate,
 }
 
+/// What is averaged before the filters see it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Average {
+    /// The scene's light.
+    #[default]
+    Light,
+    /// What the display would show of each sample.
+    Displayed {
+        /// Whether that is through the tone curve.
+        tone_map: bool,
+    },
+}
+
+impl Average {
+    /// The shaders' constants `TO_DISPLAY` and `TONE_MAP`.
+    pub fn constants(self) -> [u32; 2] {
+        [self != Self::Light, self == Self::Displayed { tone_map: true }].map(u32::from)
+    }
+}
+
 /// How surfaces are lit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lighting {
@@ -137,9 +157,8 @@ pub struct Lighting {
     pub lights: u32,
     /// Whether Toksvig's roughness is added.
     pub toksvig: bool,
-    /// Whether each invocation shades four points; and if so, whether it takes each to display range first, as
-    /// [`Drawing::early_tone_map`] says.
-    pub taps: Option<Option<bool>>,
+    /// Whether each invocation shades four points, and how it averages them.
+    pub taps: Option<Average>,
     /// Whether cut-outs use mips that keep their coverage.
     pub coverage_mips: bool,
     /// Added to every texture's mip level.
@@ -204,8 +223,8 @@ pub struct Drawing {
     pub format: Format,
     /// What becomes of the samples.
     pub store: Store,
-    /// If set, accumulation takes each sample to display range first, with the tone curve if true.
-    pub early_tone_map: Option<bool>,
+    /// How they are averaged, if they are accumulated.
+    pub average: Average,
     /// How depth is resolved, and whether the driver does it.
     pub depth_resolve: Option<(DepthResolve, bool)>,
     /// The images.

@@ -31,9 +31,8 @@ impl DeferredLighting {
             (drawing.lighting.deferred == Some(Deferred::Edges)).into(),
             drawing.masks.is_some().into(),
             (drawing.cluster_bytes() > 0).into(),
-            drawing.early_tone_map.is_some().into(),
-            drawing.early_tone_map.unwrap_or(false).into(),
         ];
+        desc.constants.extend(drawing.average.constants());
         Ok(Self {
             pipeline: Pipeline::graphics(device, &Layout::new(device, &[FRAME_SLOTS, &[Slot::Texture; 5]])?, &desc)?,
         })

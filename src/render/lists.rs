@@ -42,9 +42,8 @@ impl Lists {
             drawing.depth_test.into(),
             (drawing.store == Store::Keep).into(),
             drawing.target(Role::Depth).is_some().into(),
-            drawing.early_tone_map.is_some().into(),
-            drawing.early_tone_map.unwrap_or(false).into(),
         ];
+        constants.extend(drawing.average.constants());
         let (shader, numbers) = match rule {
             ListRule::Merge => {
                 let mixed = drawing.mixed.as_ref();

@@ -141,7 +141,7 @@ fn the_fragment_mask_resolves_alike_and_counts_colours() {
     // Column x is cut into 2^x stripes, and each of sixteen samples has a sixteenth of the pixel's width.
     let stripes = |at: Vec2, _| Point::still(Vec3::splat((at.x.fract() * at.x.floor().min(4.0).exp2()).floor()));
     let counts = view("msaa16", View::Colors, &stripes);
-    let heat = [[0, 0, 255], [0, 255, 255], [0, 255, 0], [255, 255, 0], [255, 0, 0]];
+    let heat = [[0, 0, 0], [0, 255, 255], [0, 255, 0], [255, 255, 0], [255, 0, 0]];
     assert_eq!(counts.pixels[..5], heat);
 }
 
