@@ -16,10 +16,11 @@ use super::dispatcher::Dispatcher;
 use super::job::Frame;
 use super::screen::Painting;
 use super::screenshot;
-use super::session::{Session, short_name};
+use super::session::Session;
 use super::side::RIGHT;
 use super::stopwatch::Stopwatch;
 use super::studio::is_lost;
+use super::subject::short_name;
 use super::ui::{self, Panels, Requests};
 use super::worker::Wake;
 use crate::cli::{Context, print};
@@ -38,6 +39,8 @@ pub struct App {
     title: String,
     redraw_at: Option<Instant>,
     occluded: bool,
+    /// Whether the window has no area, which is how some systems minimise it.
+    empty: bool,
     losses: u32,
     outcome: Option<Result<()>>,
 }
@@ -60,6 +63,7 @@ impl App {
             title: String::new(),
             redraw_at: None,
             occluded: false,
+            empty: false,
             losses: 0,
             outcome: None,
         }
@@ -78,15 +82,8 @@ impl App {
             .with_inner_size(self.opening_size(event_loop))
             .with_theme(Some(winit::window::Theme::Dark));
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
-        let (scale, largest) = (window.scale_factor() as f32, self.context.gpu.caps.limits.image_size as usize);
-        let input = egui_winit::State::new(
-            self.egui.clone(),
-            egui::ViewportId::ROOT,
-            &window,
-            Some(scale),
-            None,
-            Some(largest),
-        );
+        let scale = Some(window.scale_factor() as f32);
+        let input = egui_winit::State::new(self.egui.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
         self.window = Some((window, input));
         self.stopwatch.trace("window opened");
         self.redraw()
@@ -105,25 +102,21 @@ impl App {
         LogicalSize::new(size.x.round(), size.y.round()).into()
     }
 
-    fn is_hidden(&self) -> bool {
-        let empty = |window: &Window| window.inner_size().width == 0 || window.inner_size().height == 0;
-        self.occluded || self.window.as_ref().is_none_or(|(window, _)| empty(window))
-    }
-
     fn redraw(&mut self) -> Result<()> {
         self.redraw_at = None;
-        let Some(window) = self.window.as_ref().filter(|_| !self.is_hidden()).map(|(window, _)| window.clone()) else {
+        let Some(window) =
+            self.window.as_ref().filter(|_| !self.occluded && !self.empty).map(|(window, _)| window.clone())
+        else {
             return Ok(());
         };
         self.session.receive();
         let is_new = self.receive_frame()?;
-        let (painting, textures, requests) = self.run_panels();
+        let (painting, font_changed, requests) = self.run_panels();
         if self.dispatcher.backend.is_none() {
             self.dispatch()?;
         }
         let Some(backend) = &mut self.dispatcher.backend else { return Ok(()) };
-        let screen = backend.screen(&window, &self.egui)?;
-        textures.iter().try_for_each(|(id, delta)| screen.set_texture(*id, delta))?;
+        let screen = backend.screen(&window, &self.egui, font_changed)?;
         if !screen.show(&painting)? {
             self.redraw_at = Some(Instant::now() + Duration::from_millis(10));
         }
@@ -146,8 +139,8 @@ impl App {
         Ok(())
     }
 
-    /// Returns what to paint, the changes to egui's textures, and what else the panels want.
-    fn run_panels(&mut self) -> (Painting, Vec<(egui::TextureId, egui::epaint::ImageDelta)>, Requests) {
+    /// Returns what to paint, whether egui's one texture has changed, and what else the panels want.
+    fn run_panels(&mut self) -> (Painting, bool, Requests) {
         let (window, input) = self.window.as_mut().expect("only an open window is redrawn");
         let (mut requests, building) = (Requests::default(), self.dispatcher.is_building(self.session.shown.as_ref()));
         let mut events = input.take_egui_input(window);
@@ -165,11 +158,11 @@ impl App {
         }
         let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
         self.redraw_at = delay.and_then(|delay| Instant::now().checked_add(delay));
-        let changes = output.textures_delta.set.drain();
-        let textures = changes.flat_map(|(id, deltas)| deltas.into_iter().map(move |delta| (id, delta))).collect();
+        let font_changed = !output.textures_delta.is_empty();
+        output.textures_delta.clear();
         let scale = output.pixels_per_point;
         let panels = self.egui.tessellate(output.shapes, scale);
-        (Painting { pictures: requests.pictures.take(), panels, scale }, textures, requests)
+        (Painting { pictures: requests.pictures.take(), panels, scale }, font_changed, requests)
     }
 
     /// Returns whether there is a new frame to show.
@@ -212,8 +205,10 @@ impl App {
 
     /// Starts the next job if it is time to, and otherwise may say when it will be.
     fn dispatch(&mut self) -> Result<Option<Instant>> {
-        if self.is_hidden() {
-            return Ok(None);
+        let minimised = |window: &Window| !window.has_focus() && window.is_minimized() == Some(true);
+        if self.occluded || self.empty || self.window.as_ref().is_none_or(|(window, _)| minimised(window)) {
+            // X11 does not always say when that ends.
+            return Ok(Some(Instant::now() + Duration::from_millis(500)));
         }
         let was_building = self.dispatcher.is_building(self.session.shown.as_ref());
         let retry = self.dispatcher.dispatch(&mut self.session, self.panels.last_touched())?;
@@ -261,6 +256,7 @@ impl ApplicationHandler for App {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.outcome = Some(Ok(())),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::Resized(size) => self.empty = size.width == 0 || size.height == 0,
             WindowEvent::DroppedFile(path) => self.session.library.load(path),
             WindowEvent::RedrawRequested => {
                 let drawn = self.redraw();

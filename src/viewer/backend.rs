@@ -7,7 +7,6 @@ use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, ensure};
 use ash::khr;
-use egui::epaint::ImageDelta;
 use winit::window::Window;
 
 use super::job::{Frame, Job};
@@ -91,17 +90,16 @@ impl Backend {
         self.studio.poll()
     }
 
-    pub fn screen(&mut self, window: &Arc<Window>, egui: &egui::Context) -> Result<&mut Screen> {
-        Ok(match &mut self.screen {
-            Some(screen) => screen,
-            none => {
-                let mut screen = Screen::new(&self.device, window, self.vsync)?;
-                // egui sends only changes, and the font is its one texture.
-                let font = ImageDelta::full(egui.fonts(|fonts| fonts.image()), Default::default());
-                screen.set_texture(egui::TextureId::default(), &font)?;
-                none.insert(screen)
-            }
-        })
+    /// The screen, with its copy of the font up to date.
+    pub fn screen(&mut self, window: &Arc<Window>, egui: &egui::Context, font_changed: bool) -> Result<&mut Screen> {
+        let (screen, outdated) = match &mut self.screen {
+            Some(screen) => (screen, font_changed),
+            none => (none.insert(Screen::new(&self.device, window, self.vsync)?), true),
+        };
+        if outdated {
+            screen.set_font(egui.fonts(|fonts| fonts.image()))?;
+        }
+        Ok(screen)
     }
 
     /// Frees the window at once. The device goes when the returned thread ends.

@@ -28,6 +28,7 @@ mod session;
 mod side;
 mod stopwatch;
 mod studio;
+mod subject;
 mod swapchain;
 mod ui;
 mod worker;

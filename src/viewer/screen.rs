@@ -68,11 +68,13 @@ impl Screen {
         Ok(Self { painter: Painter::new(device, swapchain.format())?, swapchain, commands: Commands::new(device)? })
     }
 
-    /// Creates or changes one of egui's textures. This waits for the queue, but happens only for a new glyph.
-    pub fn set_texture(&mut self, id: TextureId, delta: &ImageDelta) -> Result<()> {
+    /// Replaces egui's one texture. This waits for the queue, but happens only for a new glyph.
+    ///
+    /// It is always sent whole: egui-ash-renderer updates a part from the undefined layout, which may lose the rest.
+    pub fn set_font(&mut self, font: egui::ColorImage) -> Result<()> {
         self.commands.wait()?;
-        let queue = self.commands.device().queue.lock();
-        Ok(self.painter.egui.set_texture(*queue, self.commands.pool(), id, delta)?)
+        let (queue, whole) = (self.commands.device().queue.lock(), ImageDelta::full(font, Default::default()));
+        Ok(self.painter.egui.set_texture(*queue, self.commands.pool(), TextureId::default(), &whole)?)
     }
 
     /// Returns whether the window is now up to date.

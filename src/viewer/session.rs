@@ -1,7 +1,6 @@
 //! What the user has asked for, and the job that follows from it. Nothing here touches the window or the device.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -14,6 +13,7 @@ use super::library::Library;
 use super::magnifier::Magnifier;
 use super::plans::{Planned, Wish};
 use super::side::{LEFT, RIGHT, Side};
+use super::subject::{FEW_PIXELS, Subject};
 use super::worker::Wake;
 use crate::caps::Caps;
 use crate::cli::target::Target;
@@ -24,13 +24,9 @@ use crate::gpu::Region;
 use crate::inspect::PixelReport;
 use crate::measure::Reference;
 use crate::mode::{Base, Mode, Resolve, View};
-use crate::plan::Traits;
 use crate::render::Shot;
-use crate::scene::{Orbit, Scene};
+use crate::scene::Orbit;
 use crate::tour::{LESSONS, Lesson};
-
-/// The picture's size in the lesson that is about single pixels.
-pub const FEW_PIXELS: UVec2 = UVec2::new(6, 4);
 
 pub struct Session {
     pub options: Options,
@@ -69,54 +65,12 @@ pub struct Session {
     plans: Option<(Wish, [Result<Arc<Planned>>; 2])>,
 }
 
-/// A lesson or a model.
-pub struct Subject {
-    pub name: String,
-    pub lesson: Option<&'static Lesson>,
-    pub knobs: Vec<f32>,
-    /// `None` until it has been built.
-    pub content: Option<(Arc<Scene>, Traits)>,
-}
-
 /// News for the user.
 pub struct Notice {
     pub text: String,
     /// Errors stay until they are dismissed.
     pub is_error: bool,
     pub since: Instant,
-}
-
-impl Subject {
-    fn new(name: String, lesson: Option<&'static Lesson>, scene: Option<Arc<Scene>>) -> Self {
-        let knobs = lesson.map_or(Vec::new(), |lesson| lesson.knobs.to_vec());
-        Self { name, lesson, knobs, content: scene.map(with_traits) }
-    }
-
-    pub fn is(&self, lesson: &str) -> bool {
-        self.lesson.is_some_and(|own| own.name == lesson)
-    }
-
-    pub fn is_one_pixel(&self) -> bool {
-        self.is("one-pixel")
-    }
-
-    pub fn opening_view(&self) -> View {
-        self.lesson.and_then(|lesson| lesson.view.parse().ok()).unwrap_or_default()
-    }
-
-    fn opening_selection(&self) -> Option<Vec2> {
-        self.is_one_pixel().then_some(Vec2::new(3.5, 1.5))
-    }
-
-    fn opening_sides(&self) -> [Side; 2] {
-        let modes = self.lesson.map_or(["none", "msaa4"], |lesson| [lesson.versus, lesson.mode]);
-        modes.map(|mode| Side::new(mode.parse().unwrap_or_default()))
-    }
-}
-
-/// A lesson's name, or a model's without its folder.
-pub fn short_name(name: &str) -> String {
-    Path::new(name).file_name().map_or(name.into(), |file| file.to_string_lossy()).replace(char::is_control, " ")
 }
 
 fn reference_for(mode: &Mode) -> Mode {
@@ -126,11 +80,6 @@ fn reference_for(mode: &Mode) -> Mode {
         tonemap: mode.tonemap,
         ..Mode::default()
     }
-}
-
-fn with_traits(scene: Arc<Scene>) -> (Arc<Scene>, Traits) {
-    let traits = Traits::of(&scene);
-    (scene, traits)
 }
 
 impl Session {
@@ -146,7 +95,11 @@ impl Session {
             visit: 0,
             sides: [arguments.versus.clone().map_or(left, Side::new), arguments.mode.clone().map_or(right, Side::new)],
             active: RIGHT,
-            split: if arguments.benchmark.is_some() || subject.is_one_pixel() { 0.0 } else { 0.5 },
+            split: match (arguments.benchmark, &arguments.versus) {
+                (Some(_), _) => 0.0,
+                (_, Some(_)) => 0.5,
+                _ => subject.opening_split(),
+            },
             view: arguments.view.unwrap_or(subject.opening_view()),
             difference: false,
             size: arguments.size,
@@ -163,9 +116,6 @@ impl Session {
             plans: None,
             subject,
         };
-        if arguments.versus.is_some() {
-            session.split = 0.5;
-        }
         session.plan(arguments.size.unwrap_or(UVec2::ONE), false);
         for planned in session.plans.take().into_iter().flat_map(|(_, plans)| plans) {
             planned?;
@@ -195,7 +145,7 @@ impl Session {
     fn open(&mut self, subject: Subject) {
         (self.sides, self.active) = (subject.opening_sides(), RIGHT);
         (self.view, self.difference) = (subject.opening_view(), false);
-        self.split = if subject.is_one_pixel() { 0.0 } else { 0.5 };
+        self.split = subject.opening_split();
         (self.selected, self.displaced) = (subject.opening_selection(), None);
         (self.subject, self.plans, self.notice) = (subject, None, None);
         self.visit += 1;
@@ -226,7 +176,7 @@ impl Session {
     /// Takes what the library has finished.
     pub fn receive(&mut self) {
         if let Some((_, scene)) = self.library.built().filter(|(lesson, _)| self.subject.is(lesson.name)) {
-            self.subject.content = Some(with_traits(Arc::new(scene)));
+            self.subject.set_scene(Arc::new(scene));
         }
         match self.library.loaded() {
             Some(Ok(model)) => self.open_model(model),

@@ -12,8 +12,9 @@ use crate::gpu::Region;
 use crate::viewer::job::Frame;
 use crate::viewer::magnifier::Placement;
 use crate::viewer::screen::Pictures;
-use crate::viewer::session::{FEW_PIXELS, Session};
+use crate::viewer::session::Session;
 use crate::viewer::side::{LEFT, RIGHT};
+use crate::viewer::subject::FEW_PIXELS;
 
 pub fn show(ui: &mut Ui, panels: &mut Panels, session: &mut Session) -> Option<Pictures> {
     let (rect, scale) = (ui.available_rect_before_wrap(), ui.pixels_per_point());

@@ -7,14 +7,14 @@ use super::{locations, toolbar};
 use crate::mode::View;
 use crate::tour::Control;
 use crate::viewer::session::Session;
-use crate::viewer::side::Side;
+use crate::viewer::side::{LEFT, Side};
 
 pub fn show(ui: &mut Ui, controls: &[Control], session: &mut Session) {
     if controls.is_empty() {
         return;
     }
     section(ui, "Try");
-    if session.split > 0.0 {
+    if session.split > 0.0 || session.active == LEFT {
         side_picker(ui, "On the", session);
     }
     ui.spacing_mut().slider_width = ui.available_width() - 64.0;

@@ -7,7 +7,8 @@ use super::theme::{BRIGHT, WARNING};
 use super::widgets::{section, table};
 use super::{builder, controls, prose};
 use crate::tour::Lesson;
-use crate::viewer::session::{Session, short_name};
+use crate::viewer::session::Session;
+use crate::viewer::subject::short_name;
 
 pub fn show(ui: &mut Ui, session: &mut Session, step: &mut Step) {
     match session.subject.lesson {

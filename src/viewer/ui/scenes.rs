@@ -4,7 +4,8 @@ use egui::{Button, Response, ScrollArea, Ui, vec2};
 
 use super::widgets::{aside, section};
 use crate::tour::LESSONS;
-use crate::viewer::session::{Session, short_name};
+use crate::viewer::session::Session;
+use crate::viewer::subject::short_name;
 
 /// `listed` is the visit whose scene has been scrolled into view.
 pub fn show(ui: &mut Ui, session: &mut Session, listed: &mut Option<u64>) {

@@ -9,7 +9,8 @@ use super::theme::{ERROR, TEXT};
 use super::toolbar::legend;
 use super::widgets::{aside, plate};
 use crate::mode::View;
-use crate::viewer::session::{Session, short_name};
+use crate::viewer::session::Session;
+use crate::viewer::subject::short_name;
 
 /// Work that ends sooner goes unannounced, since the sign would only flash.
 const PATIENCE: Duration = Duration::from_millis(200);
