@@ -104,16 +104,18 @@ fn news(side: usize, session: &Session, drawn: Option<&Drawn>) -> Option<(String
 
 fn mode_field(ui: &mut Ui, index: usize, side: &mut Side) -> Response {
     let color = if side.mistake.is_some() { ERROR } else { BRIGHT };
+    // A long mode shrinks to fit. Whole sizes only, since each adds glyphs to the font's texture.
+    let size = ((ui.available_width() - 14.0) / (0.61 * side.text.len() as f32)).floor().clamp(10.0, 13.0);
     let field = TextEdit::singleline(&mut side.text).id(field_id(index)).char_limit(2000).text_color(color);
     let response =
-        ui.add(field.font(egui::FontId::monospace(13.5)).margin(Margin::symmetric(6, 3)).desired_width(f32::INFINITY));
+        ui.add(field.font(egui::FontId::monospace(size)).margin(Margin::symmetric(6, 3)).desired_width(f32::INFINITY));
     if response.changed() {
         side.read_text();
     }
     if response.lost_focus() && (side.mistake.is_none() || ui.input(|input| input.key_pressed(egui::Key::Escape))) {
         *side = Side::new(side.mode.clone());
     }
-    response
+    if size > 10.0 || response.has_focus() { response } else { response.on_hover_text(RichText::new(&side.text).monospace()) }
 }
 
 fn mistake(ui: &mut Ui, side: &mut Side) {
