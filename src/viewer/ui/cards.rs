@@ -96,7 +96,7 @@ fn news(side: usize, session: &Session, drawn: Option<&Drawn>) -> Option<(String
             None => ("Against the reference: …".to_owned(), ACCENT),
         }),
         None if drawn.is_some_and(|drawn| drawn.loupe.is_some() || !drawn.reports.is_empty()) => {
-            Some(("Samples are kept for inspection, which adds time and memory.".to_owned(), FAINT))
+            Some(("Inspecting keeps every sample, so costs differ.".to_owned(), FAINT))
         }
         None => None,
     }
@@ -115,7 +115,11 @@ fn mode_field(ui: &mut Ui, index: usize, side: &mut Side) -> Response {
     if response.lost_focus() && (side.mistake.is_none() || ui.input(|input| input.key_pressed(egui::Key::Escape))) {
         *side = Side::new(side.mode.clone());
     }
-    if size > 10.0 || response.has_focus() { response } else { response.on_hover_text(RichText::new(&side.text).monospace()) }
+    if size > 10.0 || response.has_focus() {
+        response
+    } else {
+        response.on_hover_text(RichText::new(&side.text).monospace())
+    }
 }
 
 fn mistake(ui: &mut Ui, side: &mut Side) {

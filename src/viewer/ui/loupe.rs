@@ -56,7 +56,8 @@ pub fn grid(painter: &Painter, placement: &Placement, loupe: &Loupe) {
 
 /// Hidden stretches are dashed.
 pub fn edges(painter: &Painter, placement: &Placement, loupe: &Loupe) {
-    let width = (placement.cell() / 48.0).clamp(1.0, 2.0);
+    let strength = loupe.edge_strength();
+    let (width, faint) = ((strength * placement.cell() / 48.0).clamp(1.0, 2.0), strength * strength);
     let placed = |visible: bool| {
         loupe.edges.iter().filter(move |edge| edge.visible == visible).map(|edge| {
             // From the same end for both triangles that share an edge, so that their dashes coincide.
@@ -65,9 +66,11 @@ pub fn edges(painter: &Painter, placement: &Placement, loupe: &Loupe) {
         })
     };
     for ends in placed(false) {
-        painter.extend(Shape::dashed_line(&ends, Stroke::new(1.0, EDGE.gamma_multiply(0.3)), 5.0, 5.0));
+        painter.extend(Shape::dashed_line(&ends, Stroke::new(1.0, EDGE.gamma_multiply(0.3 * faint)), 5.0, 5.0));
     }
-    for stroke in [Stroke::new(width + 1.5, DARK.gamma_multiply(0.45)), Stroke::new(width, EDGE)] {
+    for stroke in
+        [Stroke::new(width + 1.5, DARK.gamma_multiply(0.45 * faint)), Stroke::new(width, EDGE.gamma_multiply(strength))]
+    {
         painter.extend(placed(true).map(|ends| Shape::line_segment(ends, stroke)));
     }
 }
