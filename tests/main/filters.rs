@@ -182,7 +182,8 @@ fn post_filters_rebuild_a_shallow_edge_that_no_blur_could() {
             let at = if flip { Vec2::new(at.y, at.x) } else { at };
             Point::still(if at.y < 20.0 + at.x / 16.0 { LIGHT } else { DARK })
         };
-        for (mode, steps) in [("fxaa", 28), ("mlaa", 2), ("smaa", 2)] {
+        // FXAA adds its sub-pixel blur, and SMAA interpolates in a table.
+        for (mode, steps) in [("fxaa", 28), ("mlaa", 2), ("smaa", 7)] {
             let picture = draw(mode, &slope);
             // The pixels that the edge crosses in one whole run between two steps.
             for (along, across) in (8..24).map(|along| (along, 20 + along / 16)) {

@@ -156,7 +156,7 @@ fn the_renderer_puts_samples_where_the_filters_expect_them() {
     assert!((score("msaa2+mfaa") - msaa4).abs() < 0.5);
     assert!(score("taa+scale=0.5") > none && score("taa2") > none + 1.0);
     assert!(score("msaa4+resolve=gaussian") > none + 3.0);
-    assert!(difference(&job.render("checkerboard"), &job.render("none")).psnr > 35.0);
+    assert!((score("checkerboard") - none).abs() < 0.3);
     assert!(difference(&job.render("msaa4+fragment-mask"), &job.render("msaa4")).psnr > 55.0);
 }
 
