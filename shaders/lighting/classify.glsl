@@ -23,12 +23,12 @@ Texel fetch_texel(ivec2 pixel, uint index) {
 // The portable test. It also joins the triangles of one smooth surface, which masks tell apart needlessly.
 bool is_same_surface(Texel a, Texel b) {
     // In perspective, 1 - depth is nearly inversely proportional to distance.
-    bool near = abs(a.depth - b.depth) <= 0.02 * (1.0 - min(a.depth, b.depth));
+    bool near = abs(a.depth - b.depth) <= 0.01 * (1.0 - min(a.depth, b.depth));
     // Diffuse light is nearly linear in the normal and the colour, so their means will do. Highlights are not.
-    float turn = 0.002 + 0.4 * a.normal.z * a.normal.z;
+    float turn = 0.002 + 0.1 * a.normal.z * a.normal.z;
     bool facing_alike = all(lessThanEqual(abs(a.normal - b.normal), vec4(turn, turn, 0.1, 0.0)));
     bool unlit = a.normal.w == 0.0;
-    return facing_alike && (unlit || (near && all(lessThanEqual(abs(a.albedo - b.albedo), vec4(0.1)))));
+    return facing_alike && (unlit || (near && all(lessThanEqual(abs(a.albedo - b.albedo), vec4(0.05)))));
 }
 
 // The samples among `candidates` that show the same surface as the lowest of them, whose texel becomes their mean.

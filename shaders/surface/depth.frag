@@ -11,7 +11,7 @@ vec2 to_pixels(vec4 clip) {
     return 0.5 * clip.xy / max(clip.w, 1e-20) * frame.extent;
 }
 
-void main() {
+void run_fragment() {
     Fragment f = interpolate();
     Opacity kept = opacity(f, alpha_at(f, vec2(0.0)));
 #if defined(MOTION)

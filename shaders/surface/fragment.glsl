@@ -15,3 +15,11 @@
 // A number per pixel: what a probe measures, or the head of a list.
 layout(set = 0, binding = 8, r32ui) uniform uimage2DArray record;
 #endif
+
+void run_fragment();
+
+// The condition always holds. When multisampling, lavapipe runs a whole shader for fragments that have already failed
+// the depth test, but it does skip a branch that no live fragment takes.
+void main() {
+    if (gl_FragCoord.z >= -1.0) run_fragment();
+}

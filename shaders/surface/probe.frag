@@ -81,7 +81,7 @@ void record_in_block(ivec2 pixel, uint value) {
     }
 }
 
-void main() {
+void run_fragment() {
 #ifdef ENLARGED
     if (JOB == JOB_LOG) {
         Area area = clip_pixel(ivec2(gl_FragCoord.xy));

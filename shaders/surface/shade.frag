@@ -33,7 +33,7 @@ layout(location = MASK_LOCATION) out vec4 out_mask;
 // Half floats end at 65504, and an infinity would spread through every filter.
 const float BRIGHTEST = 60000.0;
 
-void main() {
+void run_fragment() {
 #ifdef ENLARGED
     if (!touches_pixel()) discard;
 #endif
@@ -41,6 +41,7 @@ void main() {
     vec4 base = base_color(f, vec2(0.0), 0.0);
     Opacity kept = opacity(f, base.a);
     uint mask = with_shader_mask(kept.mask);
+    bool shows = keeps_anything(mask, f.pixel) && (ALPHA == ALPHA_OPAQUE || kept.alpha > 0.0);
 
     vec3 light = base.rgb;
 #ifdef GBUFFER
@@ -49,7 +50,8 @@ void main() {
 #endif
     if (TAPS) {
         light = shade_taps(f, input_mask(f.pixel));
-    } else if (SHADING != SHADING_UNLIT) {
+    } else if (SHADING != SHADING_UNLIT && (shows || TEXTURES > 1)) {
+        // Any texture but the base one is read in here, and needs its neighbours to come along for derivatives.
         Surface surface = surface_of(f, base.rgb, shading_normal(f, vec2(0.0), 0.0));
         light = indirect_light(f, surface);
 #ifdef GBUFFER
@@ -58,7 +60,7 @@ void main() {
 #else
         bool lit_now = true;
 #endif
-        if (lit_now && keeps_anything(mask, f.pixel)) light += direct_light(surface, vec2(f.pixel) + f.within);
+        if (lit_now && shows) light += direct_light(surface, vec2(f.pixel) + f.within);
     }
     vec4 color = vec4(min(light, BRIGHTEST) * (ALPHA == ALPHA_BLEND ? kept.alpha : 1.0), kept.alpha);
 
