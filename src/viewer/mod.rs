@@ -43,6 +43,7 @@ use winit::event_loop::EventLoop;
 use crate::cli::target::Target;
 use crate::cli::view::Arguments;
 use crate::cli::{Context, Options};
+use crate::gpu::Instance;
 use crate::tour::LESSONS;
 use app::App;
 use session::Session;
@@ -84,5 +85,12 @@ fn connect(options: &Options) -> Result<(EventLoop<()>, Context)> {
     let names = ash_window::enumerate_required_extensions(event_loop.display_handle()?.as_raw())?;
     // SAFETY: these point to ash's own static names.
     let extensions = Vec::from_iter(names.iter().map(|&name| unsafe { CStr::from_ptr(name) }));
-    Ok((event_loop, Context::with_extensions(options, &extensions)?))
+    let context = Context::with_extensions(options, &extensions).map_err(|error| {
+        // A driver that works without a window can still lack this display's extension.
+        match Instance::new(false, &[]).is_ok() && Instance::new(false, &extensions).is_err() {
+            true => anyhow!("the Vulkan driver lacks one of {extensions:?}, which a window needs here; use `render`"),
+            false => error,
+        }
+    })?;
+    Ok((event_loop, context))
 }

@@ -58,7 +58,7 @@ fn card(ui: &mut Ui, side: usize, session: &mut Session) {
         (Some(Err(error)), _) | (_, Some(Err(error))) => lines(ui, error, ERROR, 4),
         (Some(Ok(planned)), drawn) => {
             let reason = planned.plan.reason();
-            let news = news(side, session, drawn.and_then(|drawn| drawn.as_ref().ok()));
+            let news = news(side, session, &planned.plan, drawn.and_then(|drawn| drawn.as_ref().ok()));
             match planned.caveat.clone().map(|caveat| (caveat, WARNING)).or(news) {
                 Some((news, color)) => {
                     lines(ui, &reason, FAINT, 1);
@@ -75,7 +75,7 @@ fn card(ui: &mut Ui, side: usize, session: &mut Session) {
 }
 
 /// A line that goes under the route's reason, and its colour.
-fn news(side: usize, session: &Session, drawn: Option<&Drawn>) -> Option<(String, Color32)> {
+fn news(side: usize, session: &Session, plan: &Plan, drawn: Option<&Drawn>) -> Option<(String, Color32)> {
     let frame = session.shown.as_ref().filter(|frame| frame.job.compare && session.view == View::Picture);
     let notes = drawn.and_then(|drawn| drawn.loupe.as_ref()).map(|loupe| loupe.notes.join("; "));
     match session.reference_side() {
@@ -86,15 +86,17 @@ fn news(side: usize, session: &Session, drawn: Option<&Drawn>) -> Option<(String
             Some(("Out of sight: drag the split in from the picture's edge.".to_owned(), TEXT))
         }
         _ if notes.as_ref().is_some_and(|notes| !notes.is_empty()) => notes.map(|notes| (notes, WARNING)),
-        Some(reference) if reference == side => {
-            Some(("The reference that `compare` scores against.".to_owned(), ACCENT))
-        }
+        Some(reference) if reference == side => Some(("The reference, as in samplescope compare.".to_owned(), ACCENT)),
         Some(_) => Some(match frame.and_then(|frame| frame.comparison).filter(|_| drawn.is_some()) {
             Some(error) => {
                 (format!("Against the reference: PSNR {:.2} dB, FLIP {:.4}", error.psnr, error.flip), ACCENT)
             }
             None => ("Against the reference: …".to_owned(), ACCENT),
         }),
+        None if let Some(measured) = drawn.and_then(|drawn| drawn.invocations) => {
+            let promised = trimmed(plan.counts().shaded.into());
+            Some((format!("{measured:.2} invocations per drawn pixel; {promised} promised"), ACCENT))
+        }
         None if drawn.is_some_and(|drawn| drawn.loupe.is_some() || !drawn.reports.is_empty()) => {
             Some(("Inspecting keeps every sample, so costs differ.".to_owned(), FAINT))
         }
@@ -162,12 +164,6 @@ fn figures(ui: &mut Ui, planned: &Planned, drawn: Option<&Drawn>) {
     figure(ui, &format!("{} B/px", trimmed(plan.native_bytes_per_pixel())), "in hardware", 0.0)
         .on_hover_text("The colour and depth bytes per pixel that hardware with this mode would need.");
     figure(ui, &trimmed(plan.effective_samples().into()), "samples", 0.0).on_hover_ui(|ui| sample_counts(ui, plan));
-    if let Some(measured) = drawn.and_then(|drawn| drawn.invocations) {
-        let promised = trimmed(plan.counts().shaded.into());
-        figure(ui, &format!("{measured:.2} ≥ {promised}"), "invocations", 0.0).on_hover_text(format!(
-            "{measured:.2} invocations per drawn pixel were counted on the GPU. The promised minimum is {promised}."
-        ));
-    }
 }
 
 fn sample_counts(ui: &mut Ui, plan: &Plan) {
@@ -185,6 +181,10 @@ fn sample_counts(ui: &mut Ui, plan: &Plan) {
 
 fn figure(ui: &mut Ui, value: &str, caption: &str, width: f32) -> Response {
     let contents = |ui: &mut Ui| {
+        // In a narrow card, none is better than half of one.
+        if ui.clip_rect().right() - ui.cursor().left() < 5.5 * caption.len() as f32 {
+            ui.set_invisible();
+        }
         ui.set_min_width(width);
         ui.add(Label::new(RichText::new(value).color(BRIGHT)).extend());
         ui.add(Label::new(aside(caption).size(11.0)).extend());
