@@ -114,6 +114,8 @@ impl App {
         let (painting, font_changed, requests) = self.run_panels();
         if self.dispatcher.backend.is_none() {
             self.dispatch()?;
+            // Redrawing the panels at once would take a software driver's time from the first picture.
+            self.redraw_at = Some(Instant::now() + Duration::from_millis(300));
         }
         let Some(backend) = &mut self.dispatcher.backend else { return Ok(()) };
         let screen = backend.screen(&window, &self.egui, font_changed)?;
