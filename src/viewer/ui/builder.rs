@@ -40,7 +40,7 @@ fn offers(option: &str) -> Vec<String> {
         ],
         "combine" => mode::Combiner::VARIANTS,
         "rate-via" => mode::RateVia::VARIANTS,
-        "alpha" => mode::AlphaMode::VARIANTS,
+        "alpha" | "cutouts" => mode::AlphaMode::VARIANTS,
         "pattern" => mode::PatternName::VARIANTS,
         "deferred" => mode::Deferred::VARIANTS,
         "classify" => mode::Classify::VARIANTS,

@@ -89,7 +89,8 @@ mod tests {
     use super::*;
 
     fn characters(folder: &Path, found: &mut BTreeSet<char>) {
-        for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+        for path in paths.filter(|path| path.file_stem().is_some_and(|stem| stem != "tests")) {
             if path.is_dir() {
                 characters(&path, found);
             } else if path.extension().is_some_and(|extension| extension == "rs") {
