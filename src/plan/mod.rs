@@ -205,6 +205,10 @@ fn plan_filters(planner: &mut Planner, mode: &Mode, picture: &Drawing) -> Filter
 fn probe_for(view: View, mode: &Mode, picture: &Drawing) -> Option<(Mode, Job)> {
     let visible_only = || Mode { prepass: mode.override_mask.is_none(), ..as_multisampling(mode) };
     match view {
+        // A mixed pass must not have side effects, and plain multisampling runs the same invocations.
+        View::Invocations if picture.mixed.is_some() && picture.raster == Raster::Hardware && picture.samples <= 8 => {
+            Some((Mode { no_prepass: true, ..as_multisampling(mode) }, Job::Count))
+        }
         View::Invocations => {
             Some((Mode { deferred: None, resolve: None, depth_resolve: None, ..mode.clone() }, Job::Count))
         }

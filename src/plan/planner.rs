@@ -84,11 +84,11 @@ impl<'a> Planner<'a> {
         self.decisions.push(Decision { name: name.to_string(), route, reason: reason.into() });
     }
 
-    /// Lighting many lights costs more than drawing the geometry twice. Merged and overridden coverage would change.
+    /// Lighting many lights costs more than drawing the geometry twice. Mixed and overridden coverage would change.
     fn prepass_pays(&self, drawing: &Drawing, mode: &Mode) -> bool {
         let lights_fragments = matches!(drawing.job, Job::Shade | Job::Count) && self.request.mode.deferred.is_none();
-        let merges = drawing.mixed.as_ref().is_some_and(|mixed| mixed.reduce == Reduce::Merge);
-        let harmless = !(merges || drawing.overrides_coverage || matches!(drawing.raster, Raster::Lists(_)));
+        let harmless =
+            !(drawing.mixed.is_some() || drawing.overrides_coverage || matches!(drawing.raster, Raster::Lists(_)));
         self.request.content.lights > FEW_LIGHTS
             && lights_fragments
             && drawing.depth_test

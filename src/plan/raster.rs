@@ -80,7 +80,7 @@ impl Planner<'_> {
         match (mode.base, &drawing.mixed) {
             (Base::Accum(_) | Base::Area, _) => return needs,
             (Base::Coverage(_), _) => needs.push(RasterNeed::new(Feature::CoverageStorage, None)),
-            (_, Some(mixed)) => needs.push(self.mixed_need(drawing, mixed)),
+            (_, Some(mixed)) => needs.push(self.mixed_need(drawing, mode, mixed)),
             _ => {}
         }
         let obstacle = self.count_obstacle(drawing, mode);
@@ -142,7 +142,7 @@ impl Planner<'_> {
         }
     }
 
-    fn mixed_need(&self, drawing: &Drawing, mixed: &Mixed) -> RasterNeed {
+    fn mixed_need(&self, drawing: &Drawing, mode: &Mode, mixed: &Mixed) -> RasterNeed {
         let caps = self.caps;
         let extension = match mixed.reduce {
             Reduce::Merge => caps.has(Feature::CoverageModulation),
@@ -156,10 +156,12 @@ impl Planner<'_> {
             _ => found.alone,
         });
         let usable = extension && usable && caps.counts(drawing.format).has(drawing.colors);
-        let need = RasterNeed::new(
-            Feature::MixedSamples,
-            (!usable).then_some("the driver lacks this combination with these attachments"),
-        );
+        let obstacle = if !usable {
+            Some("the driver lacks this combination with these attachments")
+        } else {
+            (!is_plain(drawing, mode)).then_some("mixed passes with further coverage state have lost a device")
+        };
+        let need = RasterNeed::new(Feature::MixedSamples, obstacle);
         let fallback = Raster::Lists(ListRule::Merge);
         match (mixed.reduce, drawing.colors) {
             (Reduce::Truncate, _) => RasterNeed { reason: "one shifted pass per colour sample", ..need },
@@ -176,4 +178,15 @@ impl Planner<'_> {
 
 fn has_custom_locations(drawing: &Drawing) -> bool {
     drawing.patterns != [Pattern::standard(drawing.samples)]
+}
+
+/// Whether a drawing only shades, with no coverage state besides its counts; see `features::mixed_samples`.
+fn is_plain(drawing: &Drawing, mode: &Mode) -> bool {
+    let by_mask =
+        mode.cutout_alpha().is_some_and(|alpha| alpha > AlphaMode::Unsorted) || super::rates::supersamples(mode);
+    drawing.job == Job::Shade
+        && drawing.shade_at == ShadeAt::Pixel
+        && (drawing.min_shading, drawing.sample_mask, drawing.shader_mask, drawing.prepass) == (None, None, None, None)
+        && !by_mask
+        && !has_custom_locations(drawing)
 }

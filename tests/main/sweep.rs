@@ -41,8 +41,9 @@ fn random_combinations_draw_something_without_errors() {
         );
         let Ok(picture) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| job.render(&mode.to_string())))
         else {
+            // The device may be lost, and then nothing more should be asked of it.
             failures.push(what);
-            continue;
+            break;
         };
         // A mask or a table of zeros rightly leaves nothing, and a tiny picture may rightly be one colour.
         let may_be_plain = job.view != View::Picture

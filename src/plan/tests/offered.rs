@@ -205,6 +205,9 @@ impl Device<'_> {
 
     fn mixed(&self, drawing: &Drawing, pipeline: &Graphics) -> Result<()> {
         ensure!(self.has(NV_MIXED) || self.has(AMD_MIXED), "no extension allows mixed counts");
+        let shades_plainly =
+            pipeline.fragment.is_some_and(|shader| shader.name.ends_with("shade.frag") && shader.defines.is_empty());
+        ensure!(shades_plainly, "any other shader in a mixed pass can lose the device");
         let names_truncation = pipeline.multisample.chain.descriptions().iter().any(|link| link.contains("TRUNCATE"));
         let reduce = if self.has(AMD_MIXED) || names_truncation { Reduce::Truncate } else { Reduce::Merge };
         ensure!(drawing.mixed.as_ref().is_some_and(|asked| asked.reduce == reduce), "the driver would {reduce}");
