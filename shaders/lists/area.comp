@@ -3,6 +3,7 @@
 //
 // That is exact for an edge over a background and for triangles that abut. Where partly covering fragments overlap
 // or intersect, how much one hides of another is estimated from the 16 samples that each also carries.
+#define AVERAGES_ITSELF
 #include "lists/replay.glsl"
 
 bool comes_first(uint a, uint b) {

@@ -21,7 +21,7 @@ layout(binding = 4, r32f) uniform writeonly image2DArray depth_layers;
 layout(push_constant) uniform Part {
     ivec2 origin;
     ivec2 size;
-    // The rule's own numbers: modulation factors, or the samples that anchor stored colours.
+    // The rule's own numbers: modulation factors, or the samples that have a depth.
     vec4 table[MAX_SAMPLES / 4];
 } part;
 
@@ -100,7 +100,10 @@ void main() {
     vec4 sum = vec4(0.0);
     for (uint i = 0; i < COLORS; i++) {
         if (KEEP_COLORS) imageStore(color_layers, ivec3(pixel, i), colors[i]);
-        sum += TO_DISPLAY && !KEEP_COLORS ? vec4(to_display(colors[i].rgb, TONE_MAP), colors[i].a) : colors[i];
+#ifndef AVERAGES_ITSELF
+        if (TO_DISPLAY) colors[i].rgb = to_display(colors[i].rgb, TONE_MAP);
+#endif
+        sum += colors[i];
     }
     if (!KEEP_COLORS) imageStore(color_layers, ivec3(pixel, 0), sum / float(COLORS));
     for (uint i = 0; KEEP_DEPTHS && i < SAMPLES; i++) imageStore(depth_layers, ivec3(pixel, i), vec4(depths[i]));

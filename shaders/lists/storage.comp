@@ -1,85 +1,107 @@
 #version 460
-// A model of CSAA and EQAA. STORED of the samples are anchors, each with a colour and a depth. Every other sample is
-// only an index of an anchor.
+// A model of CSAA and EQAA. A pixel stores STORED colours, and each coverage sample is an index of one. The resolve
+// weighs each colour by the samples that point to it.
 //
-// - Such a sample has no depth of its own, so it is tested at the anchor that it points to. Intersections therefore
-//   get only the anchors' quality.
-// - A fragment that wins no anchor has nowhere to store its colour, and is dropped.
-// - When an anchor is overwritten, samples that still showed its old colour move to another anchor with that colour.
-//   If there is none, the colour is evicted, and they take the colour of the nearest anchor.
-//
-// The resolve weighs each anchor by the samples that point to it.
+// - Depth. Only STORED of the samples, the anchors, have a depth. Any other follows the nearest anchor that shows the
+//   same colour, so intersections get only the anchors' quality. A colour that no anchor shows keeps one depth.
+// - Eviction. When a new colour finds no room, the colour with the fewest samples goes, be it the new one. Its samples
+//   take the stored colour that is most like it.
 #include "lists/replay.glsl"
 
 layout(constant_id = 7) const uint STORED = 1;
+
+struct Slot {
+    vec4 color;
+    float depth;
+    // The samples that point to it. With none it is free.
+    uint samples;
+};
+
+// One more than is stored, for the newcomer.
+Slot slots[MAX_SAMPLES / 2 + 1];
+// The samples that visibly lost their colour, until a later fragment covers them.
+uint evicted = 0;
 
 bool comes_first(uint a, uint b) {
     return nodes[a].id < nodes[b].id;
 }
 
-uint anchor(uint slot) {
-    return uint(table(slot));
+void store(Slot newcomer) {
+    uint smallest = STORED;
+    slots[STORED] = newcomer;
+    for (uint slot = 0; slot < STORED; slot++) {
+        slots[slot].samples &= ~newcomer.samples;
+        if (bitCount(slots[slot].samples) <= bitCount(slots[smallest].samples)) smallest = slot;
+    }
+    Slot victim = slots[smallest];
+    slots[smallest] = newcomer;
+
+    uint heir = 0;
+    float least = 1e30;
+    for (uint slot = 0; slot < STORED; slot++) {
+        float apart = distance(slots[slot].color.rgb, victim.color.rgb);
+        if (slots[slot].samples != 0 && apart < least) heir = slot, least = apart;
+    }
+    slots[heir].samples |= victim.samples;
+    evicted = evicted & ~newcomer.samples | (least > 0.02 ? victim.samples : 0);
 }
 
-uint nearest_slot(ivec2 pixel, uint index, uint slots) {
-    uint best = 0;
-    float best_distance = 9.0;
-    for (uint slot = 0; slot < STORED; slot++) {
-        float apart = distance(sample_position(pixel, SAMPLES, index), sample_position(pixel, SAMPLES, anchor(slot)));
-        if ((slots >> slot & 1u) != 0 && apart < best_distance) best = slot, best_distance = apart;
+// The one of some samples that is nearest to another, which is that one itself if there are none.
+uint nearest(ivec2 pixel, uint index, uint among) {
+    uint best = index;
+    float least = 9.0;
+    for (; among != 0; among &= among - 1u) {
+        float apart = distance(sample_position(pixel, SAMPLES, index), sample_position(pixel, SAMPLES, findLSB(among)));
+        if (apart < least) best = findLSB(among), least = apart;
     }
     return best;
 }
 
-uint replay(ivec2 pixel, uint first) {
-    const uint ALL_SLOTS = (1u << STORED) - 1u;
-    vec4 slot_colors[MAX_SAMPLES / 2];
-    float slot_depths[MAX_SAMPLES / 2];
-    uint slot_ids[MAX_SAMPLES / 2], slot_of[MAX_SAMPLES];
-    for (uint slot = 0; slot < STORED; slot++) slot_colors[slot] = frame.background, slot_depths[slot] = 1.0, slot_ids[slot] = 0;
-    for (uint i = 0; i < SAMPLES; i++) slot_of[i] = nearest_slot(pixel, i, ALL_SLOTS);
-
-    // Samples that have lost their colour, until a later fragment covers them. `colors` keeps what they should show.
-    uint inside = 0, evicted = 0;
-    for (uint index = first; index != 0; index = nodes[index].next) {
-        Node node = nodes[index];
-        uint mask = test_stencil(node, node.bits & MASK_BITS, inside), nearer = 0, won = 0, passed = 0;
-        for (uint slot = 0; slot < STORED; slot++) {
-            if (!DEPTH_TEST || depth_at(node, pixel, anchor(slot)) <= slot_depths[slot]) nearer |= 1u << slot;
-            won |= (mask >> anchor(slot) & nearer >> slot & 1u) << slot;
-        }
-        for (uint i = 0; i < SAMPLES; i++) passed |= (mask >> i & nearer >> slot_of[i] & 1u) << i;
-        evicted = won == 0 ? evicted | passed : evicted & ~passed;
-        bool blended = (node.bits & IS_BLENDED) != 0;
-        vec4 color = color_of(node);
-        for (uint i = 0; i < SAMPLES; i++) {
-            if ((passed >> i & 1u) != 0) colors[i] = blended ? color + (1.0 - color.a) * colors[i] : color;
-        }
-        if (won == 0) continue;
-
-        for (uint i = 0; i < SAMPLES; i++) {
-            uint slot = slot_of[i], wanted = won;
-            if ((passed >> i & 1u) == 0) {
-                if ((won >> slot & 1u) == 0) continue;
-                wanted = 0;
-                for (uint other = 0; other < STORED; other++) wanted |= uint(slot_ids[other] == slot_ids[slot]) << other;
-                wanted &= ~won;
-                evicted |= uint(wanted == 0) << i;
-            }
-            slot_of[i] = nearest_slot(pixel, i, wanted == 0 ? ALL_SLOTS : wanted);
-        }
-        for (uint slot = 0; slot < STORED; slot++) {
-            if ((won >> slot & 1u) == 0) continue;
-            slot_colors[slot] = blended ? color + (1.0 - color.a) * slot_colors[slot] : color;
-            if (!blended) slot_depths[slot] = depth_at(node, pixel, anchor(slot));
-            slot_ids[slot] = node.id;
+uint test_depth(Node node, ivec2 pixel, uint mask, uint anchors) {
+    uint passed = 0;
+    for (uint slot = 0; slot < STORED; slot++) {
+        uint own_anchors = slots[slot].samples & anchors;
+        for (uint bits = mask & slots[slot].samples; bits != 0; bits &= bits - 1u) {
+            uint index = findLSB(bits), anchor = nearest(pixel, index, own_anchors);
+            // A triangle's plane says nothing of points outside it.
+            float depth = depth_at(node, pixel, (mask >> anchor & 1u) != 0 ? anchor : index);
+            if (depth <= (own_anchors != 0 ? depths[anchor] : slots[slot].depth)) passed |= 1u << index;
         }
     }
-    for (uint i = 0; i < SAMPLES; i++) {
-        // Between the triangles of one surface, nothing that can be seen is lost.
-        if (distance(colors[i].rgb, slot_colors[slot_of[i]].rgb) < 0.02) evicted &= ~(1u << i);
-        colors[i] = slot_colors[slot_of[i]];
-        depths[i] = slot_depths[slot_of[i]];
+    return passed;
+}
+
+uint replay(ivec2 pixel, uint first) {
+    uint anchors = 0, inside = 0;
+    for (uint slot = 0; slot < STORED; slot++) {
+        anchors |= 1u << uint(table(slot));
+        slots[slot] = Slot(frame.background, 1.0, slot == 0 ? (1u << SAMPLES) - 1u : 0);
+    }
+
+    for (uint index = first; index != 0; index = nodes[index].next) {
+        Node node = nodes[index];
+        uint mask = test_stencil(node, node.bits & MASK_BITS, inside);
+        if (DEPTH_TEST) mask = test_depth(node, pixel, mask, anchors);
+        vec4 color = color_of(node);
+        if ((node.bits & IS_BLENDED) != 0) {
+            // Over each colour that lies under it, it makes another.
+            Slot under[MAX_SAMPLES / 2 + 1] = slots;
+            for (uint slot = 0; slot < STORED; slot++) {
+                uint both = mask & under[slot].samples;
+                if (both != 0) store(Slot(color + (1.0 - color.a) * under[slot].color, under[slot].depth, both));
+            }
+        } else if (mask != 0) {
+            store(Slot(color, depth_at(node, pixel, findLSB(mask)), mask));
+            for (uint bits = mask & anchors; bits != 0; bits &= bits - 1u) depths[findLSB(bits)] = depth_at(node, pixel, findLSB(bits));
+        }
+    }
+
+    for (uint slot = 0; slot < STORED; slot++) {
+        for (uint bits = slots[slot].samples; bits != 0; bits &= bits - 1u) {
+            uint i = findLSB(bits), own_anchors = slots[slot].samples & anchors;
+            colors[i] = slots[slot].color;
+            depths[i] = own_anchors != 0 ? depths[nearest(pixel, i, own_anchors)] : slots[slot].depth;
+        }
     }
     return bitCount(evicted);
 }

@@ -129,7 +129,7 @@ fn draw(arguments: &Arguments, context: &Context, target: &Target, plan: Plan) -
     let invocations = counts.then(|| renderer.mean_record(&mut commands)).transpose()?;
     if let Some(measured) = invocations {
         let promised = plan.counts().shaded;
-        note(format_args!("{measured:.2} invocations per drawn pixel; the promised minimum is {promised}"));
+        note(format_args!("{measured:.2} invocations per drawn pixel; a fully covered one is promised {promised}"));
     }
     let look = |Zoom { centre, side }| {
         let region = region_around(centre, side, plan.request.size);

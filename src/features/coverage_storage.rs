@@ -14,7 +14,7 @@ pub const FEATURE: Definition = Definition {
     ..Definition::PLAIN
 };
 
-/// For each stored colour, the coverage sample that it belongs to: the free one nearest a standard location.
+/// The coverage samples that have a depth: for each standard location of the stored count, the nearest free one.
 pub fn anchors(pattern: &Pattern, stored: u32) -> Vec<u32> {
     let mut free = Vec::from_iter((0..).zip(pattern.at(glam::UVec2::ZERO)));
     let mut take_nearest = |wanted: glam::Vec2| {

@@ -6,8 +6,8 @@
 //!
 //! Two things have lost an NVIDIA device: a depth image at a count that only the list of combinations offered, and
 //! an attachment resolve in a mixed pass. So [`query`] checks the formats, and these images are resolved in a shader.
-//! The device was also lost, with clean validation, while a mixed pass ran a shader with side effects and no colour
-//! writes, and while one overrode its coverage. So only plain shading is given to the driver.
+//! It was also lost once while a mixed pass ran a shader with side effects and no colour writes, and once while one
+//! overrode its coverage. Neither was repeated to prove the cause; only plain shading is given to the driver.
 //!
 //! **Fallback.** A truncation is the first M shifted passes. A merge depends on the order of fragments, so they are
 //! listed per pixel and replayed by `shaders/lists/merge.comp`.

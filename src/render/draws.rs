@@ -8,7 +8,7 @@ use super::Content;
 use super::frame::Moment;
 use super::pipelines::Kind;
 use crate::mode::AlphaMode;
-use crate::plan::Drawing;
+use crate::plan::{Drawing, Job};
 use crate::scene::{Mesh, Topology};
 
 /// The most triangles that are sorted one by one in a frame. Further meshes are only sorted as wholes.
@@ -117,7 +117,11 @@ fn order(content: &Content, moment: &Moment, drawing: &Drawing, kinds: &[Kind]) 
     let mut keyed = Vec::new();
     for (index, (instance, transform)) in scene.instances.iter().zip(&moment.pose.transforms).enumerate() {
         let placement = &content.meshes[instance.mesh];
-        if placement.triangles == 0 || is_out_of_view(world_to_clip * *transform, placement.bounds, margin) {
+        let has_no_motion = drawing.job == Job::Motion && kinds[instance.mesh].is_blended();
+        if placement.triangles == 0
+            || has_no_motion
+            || is_out_of_view(world_to_clip * *transform, placement.bounds, margin)
+        {
             continue;
         }
         let plane = transform.transpose() * depth_plane;
@@ -164,10 +168,14 @@ fn slot_of(moment: &Moment, index: usize, first_id: u32) -> Slot {
 }
 
 fn back_to_front(mesh: &Mesh, depth_plane: Vec4) -> impl Iterator<Item = u32> {
+    let triangles = mesh.indices.as_chunks::<3>().0;
     let depth = |corner: &u32| depth_plane.xyz().dot(mesh.vertices[*corner as usize].position.into());
-    let mut triangles = Vec::from_iter(
-        mesh.indices.as_chunks::<3>().0.iter().map(|corners| (corners.iter().map(depth).sum::<f32>(), *corners)),
-    );
-    triangles.sort_by(|a, b| b.0.total_cmp(&a.0));
-    triangles.into_iter().flat_map(|(_, corners)| corners)
+    // Whole numbers sort several times faster than floats with a payload. Flipped like this, bits order as floats do.
+    let key = |(index, corners): (i64, &[u32; 3])| {
+        let bits = (-corners.iter().map(depth).sum::<f32>()).to_bits().cast_signed();
+        i64::from(bits ^ (bits >> 31 & i32::MAX)) << 32 | index
+    };
+    let mut keys = Vec::from_iter((0..).zip(triangles).map(key));
+    keys.sort_unstable();
+    keys.into_iter().flat_map(|key| triangles[key as u32 as usize])
 }

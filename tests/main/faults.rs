@@ -131,3 +131,21 @@ fn centroid_inputs_stay_in_range_on_slivers() {
         assert!(!has(&job, "msaa4+centroid", 0) && has(&job, "msaa4+centroid", 1));
     }
 }
+
+#[test]
+fn quality_follows_theory() {
+    let scores = |scene: &str, modes: &[&str]| {
+        let job = Job::new(lesson(scene), 160, 90);
+        let reference = job.render("accum64+resolve=tone");
+        Vec::from_iter(modes.iter().map(|mode| difference(&job.render(mode), &reference).psnr))
+    };
+    for (scene, worst_first) in [
+        ("coverage-storage", &["msaa4", "csaa16", "msaa16"][..]),
+        ("foliage", &["msaa4+alpha=test", "msaa4+alpha=sharp"]),
+        ("resolve", &["msaa8", "msaa8+resolve=tone"]),
+    ] {
+        let scores = scores(scene, worst_first);
+        println!("{scene} {worst_first:?}: {scores:.1?} dB");
+        assert!(scores.is_sorted_by(|worse, better| worse + 0.3 < *better), "{scene}: {scores:?}");
+    }
+}

@@ -58,3 +58,15 @@ fn lighting_only_the_edges_is_as_good_as_lighting_every_sample() {
     let psnr = difference(&job.render("msaa4"), &all).psnr;
     assert!(psnr > 33.0, "forward against deferred: {psnr} dB");
 }
+
+#[test]
+fn every_route_tone_maps_once() {
+    let mut canvas = Canvas::new(4, 4, false);
+    canvas.rectangle(glam::Vec2::ZERO, glam::Vec2::splat(4.0), 0.0, crate::rig::unlit(Vec4::new(2.0, 0.5, 0.1, 1.0)));
+    let job = canvas.job();
+    let expected = job.render("tonemap=on");
+    assert!(difference(&expected, &job.render("none")).worst > 10);
+    for mode in ["area", "csaa8", "mixed4/1", "accum32", "msaa16", "msaa4+deferred=edges", "adaptive"] {
+        assert!(difference(&job.render(&format!("{mode}+resolve=tone+tonemap=on")), &expected).worst <= 1, "{mode}");
+    }
+}
