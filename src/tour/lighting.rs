@@ -17,7 +17,7 @@ pub const COURTYARD: Lesson = Lesson {
     controls: &[
         MSAA_COUNTS,
         Control::Choice {
-            label: "Leaves and glass",
+            label: "Leaves",
             edits: &[("Test", "-cutouts"), ("Coverage", "cutouts=sharp"), ("Each sample", "cutouts=mask")],
         },
         Control::Choice { label: "Glints", edits: &[("Plain mips", "-toksvig"), ("Toksvig", "toksvig")] },
