@@ -236,11 +236,11 @@ pub const STACKS: Lesson = Lesson {
 pub const ADAPTIVE: Lesson = Lesson {
     name: "adaptive",
     title: "Adaptive supersampling",
-    what: "Most pixels look the same however often they are shaded. This mode shades more only where that lowers the \
-           error.",
-    look_for: "The distant floor is as calm as under SSAA. The invocations view shows where the work went, and how \
-               much of the picture needed none.",
-    use_when: "Use it when you want a supersampled picture and only part of the screen aliases in the shader.",
+    what: "Supersampling repeats all of a shader, though little of it aliases. This mode takes more coverage samples, \
+           evaluates only patterns, textures and highlights four times, and does the rest once.",
+    look_for: "The distant floor is as calm as under 4× SSAA, yet the invocations view shows one per triangle in each \
+               pixel.",
+    use_when: "Use it when lighting is costly and history is unwelcome. With cheap shaders, plain SSAA is faster.",
     mode: "adaptive",
     versus: "msaa4",
     controls: &[
