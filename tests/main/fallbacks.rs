@@ -76,6 +76,8 @@ fn fallbacks_match_the_native_picture() {
             // It may differ, but it must be about as good.
             Route::Approximated if view == View::Picture => {
                 let reference = job.render("accum64");
+                // A driver may shade more than a fraction promises, so there the measure is the promise.
+                let native = if mode == "msaa8+shading=0.5" { job.render("ssaa4") } else { native };
                 (difference(&native, &reference).psnr - difference(&substitute, &reference).psnr).abs() < 3.0
             }
             Route::Approximated => gap.psnr > 30.0,
