@@ -6,7 +6,6 @@
 layout(set = 0, binding = 0) uniform Frame {
     mat4 world_to_clip;
     mat4 last_world_to_clip;
-    mat4 world_to_view;
     mat4 clip_to_view;
     mat4 view_to_world;
     // The eye with w = 1, or for an orthographic camera the direction towards it with w = 0.

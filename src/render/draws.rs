@@ -168,14 +168,9 @@ fn slot_of(moment: &Moment, index: usize, first_id: u32) -> Slot {
 }
 
 fn back_to_front(mesh: &Mesh, depth_plane: Vec4) -> impl Iterator<Item = u32> {
-    let triangles = mesh.indices.as_chunks::<3>().0;
     let depth = |corner: &u32| depth_plane.xyz().dot(mesh.vertices[*corner as usize].position.into());
-    // Whole numbers sort several times faster than floats with a payload. Flipped like this, bits order as floats do.
-    let key = |(index, corners): (i64, &[u32; 3])| {
-        let bits = (-corners.iter().map(depth).sum::<f32>()).to_bits().cast_signed();
-        i64::from(bits ^ (bits >> 31 & i32::MAX)) << 32 | index
-    };
-    let mut keys = Vec::from_iter((0..).zip(triangles).map(key));
-    keys.sort_unstable();
-    keys.into_iter().flat_map(|key| triangles[key as u32 as usize])
+    let keyed = |corners: &[u32; 3]| (corners.iter().map(depth).sum::<f32>(), *corners);
+    let mut triangles = Vec::from_iter(mesh.indices.as_chunks().0.iter().map(keyed));
+    triangles.sort_by(|a, b| b.0.total_cmp(&a.0));
+    triangles.into_iter().flat_map(|(_, corners)| corners)
 }

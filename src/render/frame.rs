@@ -83,7 +83,6 @@ impl Moment {
 pub(super) struct FrameUniform {
     world_to_clip: Mat4,
     last_world_to_clip: Mat4,
-    world_to_view: Mat4,
     clip_to_view: Mat4,
     view_to_world: Mat4,
     eye: Vec4,
@@ -168,7 +167,6 @@ impl FrameUniform {
         Self {
             world_to_clip: view.world_to_clip(),
             last_world_to_clip: moment.last_view.world_to_clip(),
-            world_to_view: view.world_to_view,
             clip_to_view: view.view_to_clip.inverse(),
             view_to_world: camera.transform,
             eye: if matches!(camera.projection, Projection::Perspective { .. }) {

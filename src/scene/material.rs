@@ -3,18 +3,20 @@
 use glam::{Affine2, Vec3, Vec4};
 
 use super::Sampler;
+use crate::shaders;
 
 /// How a surface answers light. The numbers are shared with the shaders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(u32)]
 pub enum Shading {
     /// The base colour, unchanged.
-    Unlit = 0,
+    Unlit = shaders::SHADING_UNLIT,
     /// Lambert plus GGX, as glTF defines it.
-    Standard = 1,
+    Standard = shaders::SHADING_STANDARD,
     /// Lambert plus a sheen at grazing angles.
-    Cloth = 2,
+    Cloth = shaders::SHADING_CLOTH,
     /// Lambert that also passes light through from behind.
-    Leaf = 3,
+    Leaf = shaders::SHADING_LEAF,
 }
 
 /// What a material's alpha means.
@@ -31,26 +33,28 @@ pub enum Alpha {
 /// A pattern computed from the first UV set with no filtering at all, so that it aliases. It chooses between the
 /// base colour and [`Material::pattern_color`]. The numbers are shared with the shaders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(u32)]
 pub enum Pattern {
     /// The base colour everywhere.
-    None = 0,
+    None = shaders::PATTERN_NONE,
     /// The second colour where `floor(u) + floor(v)` is odd.
-    Checker = 1,
+    Checker = shaders::PATTERN_CHECKER,
     /// The second colour where `floor(u)` is odd.
-    Stripes = 2,
+    Stripes = shaders::PATTERN_STRIPES,
     /// A zone plate: the second colour where `floor(u² + v²)` is odd.
-    Rings = 3,
+    Rings = shaders::PATTERN_RINGS,
 }
 
 /// A mesh's part in filling a path with the stencil buffer, in a flat scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(u32)]
 pub enum Stencil {
     /// Ordinary geometry.
-    Unused = 0,
+    Unused = shaders::STENCIL_UNUSED,
     /// Flips the samples that it covers between inside and outside, and writes no colour.
-    Toggle = 1,
+    Toggle = shaders::STENCIL_TOGGLE,
     /// Colours the samples that are inside, and resets them.
-    Cover = 2,
+    Cover = shaders::STENCIL_COVER,
 }
 
 /// A texture as one material reads it.

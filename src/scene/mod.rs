@@ -58,13 +58,14 @@ impl Default for Vertex {
 
 /// What a mesh's indices describe. Strips, loops and fans are unrolled into these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum Topology {
     /// Three indices each.
-    Triangles,
+    Triangles = crate::shaders::TOPOLOGY_TRIANGLES,
     /// Two indices each, drawn one output pixel wide.
-    Lines,
+    Lines = crate::shaders::TOPOLOGY_LINES,
     /// One index each, drawn one output pixel square.
-    Points,
+    Points = crate::shaders::TOPOLOGY_POINTS,
 }
 
 /// Indexed geometry with one material.
