@@ -18,8 +18,11 @@ layout(set = 0, binding = 8, r32ui) uniform uimage2DArray record;
 
 void run_fragment();
 
-// The condition always holds. When multisampling, lavapipe runs a whole shader for fragments that have already failed
-// the depth test, but it does skip a branch that no live fragment takes.
+// A GPU never starts a quad whose pixels have all failed the depth test. Lavapipe does when multisampling, but it
+// skips a branch that nobody takes.
 void main() {
-    if (gl_FragCoord.z >= -1.0) run_fragment();
+    float live = float(!gl_HelperInvocation);
+    live += abs(dFdxFine(live));
+    live += abs(dFdyFine(live));
+    if (live > 0.0) run_fragment();
 }
