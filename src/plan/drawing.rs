@@ -246,6 +246,14 @@ impl Drawing {
         self.targets.iter().find(|target| target.role == role)
     }
 
+    /// Whether an opaque surface replaces all that its samples held, so that they need no clear beneath it.
+    pub fn overwrites(&self) -> bool {
+        let to_coverage = |alpha: AlphaMode| matches!(alpha, AlphaMode::Coverage | AlphaMode::Sharp);
+        // Into a G-buffer, alpha-to-coverage leaves alpha as it was cleared.
+        let keeps_alpha = self.lighting.deferred.is_some() && (to_coverage(self.cutouts) || to_coverage(self.blended));
+        self.job == Job::Shade && self.mixed.is_none() && self.sample_mask.or(self.shader_mask).is_none() && !keeps_alpha
+    }
+
     /// How many colours per pixel are left at the end.
     pub fn kept_colors(&self) -> u32 {
         if self.store == Store::Keep { self.colors } else { 1 }

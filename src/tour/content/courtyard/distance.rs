@@ -9,7 +9,7 @@ use super::super::textures::{noise, smoothstep};
 use super::Site;
 use crate::scene::{Light, Shape};
 
-const SKY_RADIUS: f32 = 800.0;
+pub const SKY_RADIUS: f32 = 800.0;
 const SILHOUETTE: Vec3 = vec3(0.03, 0.022, 0.05);
 
 pub fn build(site: &mut Site) {
@@ -28,7 +28,7 @@ pub fn build(site: &mut Site) {
     let dome = Shape::surface([48, 32], |at| {
         // Rows crowd at the horizon, where the colour changes fastest.
         let tilt = Vec2::from_angle((2.0 * at.y - 1.0).powi(3) * PI / 2.0);
-        let towards = around(at.x) * tilt.x + Vec3::Y * tilt.y;
+        let towards = around(at.x) * tilt.x.max(0.0) + Vec3::Y * tilt.y;
         (towards * SKY_RADIUS, -towards)
     });
     let sky = dome.painted(|_, inward| sky_color(-inward).extend(1.0));
