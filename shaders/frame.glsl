@@ -43,26 +43,13 @@ layout(set = 0, binding = 0) uniform Frame {
     uvec2 grid;
     uvec2 rate_tile;
     // Per sample: in xy its position; in z the samples that are shaded together with it, and in w those that merge
-    // into the colour of the same number. With taps, w lists the samples tap by tap instead.
+    // into the colour of the same number.
     vec4 samples[MAX_POSITIONS];
+    // The samples, tap by tap: in xy each one's offset from the pixel's centre as floats, and in z its bit.
+    uvec4 tap_members[MAX_SAMPLES];
     // The combined rate code at [viewport][primitive's code][tile's code], four to an element.
     uvec4 rates[RATE_TABLE / 4];
 } frame;
-
-// The position of a sample within its pixel.
-vec2 sample_position(ivec2 pixel, uint samples, uint index) {
-    uvec2 cell = uvec2(pixel) & (frame.grid - 1u);
-    return frame.samples[(cell.y * frame.grid.x + cell.x) * samples + index].xy;
-}
-
-// The middle of some samples, or of the pixel if there are none.
-vec2 mean_position(ivec2 pixel, uint samples, uint mask) {
-    vec2 sum = vec2(0.0);
-    for (uint i = 0; i < samples; i++) {
-        if ((mask >> i & 1u) != 0) sum += sample_position(pixel, samples, i);
-    }
-    return mask == 0 ? vec2(0.5) : sum / float(bitCount(mask));
-}
 
 vec3 towards_eye(vec3 position) {
     return normalize(frame.eye.xyz - position * frame.eye.w);

@@ -57,27 +57,26 @@ void receive(inout Received sum, Reflector r, vec3 to_light, vec3 color, bool ta
         sum.diffuse += color * (n_dot_l + 0.5 * max(-facing, 0.0));
         return;
     }
-    color *= n_dot_l;
     vec3 halfway = (to_light + r.view) * inversesqrt(max(dot(to_light + r.view, to_light + r.view), 1e-12));
     float n_dot_h = clamp(dot(r.normal, halfway), 0.0, 1.0);
     if (r.shading == SHADING_CLOTH) {
-        sum.diffuse += color;
-        sum.specular += color * (0.1 * square(1.0 - square(n_dot_h)));
+        sum.diffuse += color * n_dot_l;
+        sum.specular += color * (0.1 * n_dot_l * square(1.0 - square(n_dot_h)));
         return;
     }
 
     // GGX, with Hammon's approximation of Smith's height-correlated visibility, and Schlick's Fresnel term.
     float grazing = fifth_power(1.0 - clamp(dot(r.view, halfway), 0.0, 1.0));
-    float visibility = 0.5 / PI / mix(2.0 * n_dot_l * r.n_dot_v, n_dot_l + r.n_dot_v, r.alpha);
-    sum.diffuse += color * (0.96 - 0.96 * grazing);
-    color *= mix(r.specular, vec3(1.0), grazing) * visibility;
+    float hidden = n_dot_l * mix(2.0 * r.n_dot_v, 1.0, r.alpha) + r.alpha * r.n_dot_v;
+    sum.diffuse += color * (n_dot_l * (0.96 - 0.96 * grazing));
+    color *= mix(r.specular, vec3(1.0), grazing);
+    float scale = n_dot_l * (0.5 / PI * square(r.alpha)), peak = 1.0 - square(r.alpha);
     if (taps) {
         // Only the distribution changes quickly with the normal, so only it is evaluated four times.
-        vec4 cosines = clamp(halfway * tap_normals, 0.0, 1.0);
-        vec4 roots = r.alpha / (1.0 + cosines * cosines * (square(r.alpha) - 1.0));
-        sum.tapped += outerProduct(color, roots * roots);
+        vec4 cosines = clamp(halfway * tap_normals, 0.0, 1.0), spreads = 1.0 - peak * cosines * cosines;
+        sum.tapped += outerProduct(color * (scale / hidden), 1.0 / (spreads * spreads));
     } else {
-        sum.specular += color * square(r.alpha / (1.0 + square(n_dot_h) * (square(r.alpha) - 1.0)));
+        sum.specular += color * (scale / (hidden * square(1.0 - peak * square(n_dot_h))));
     }
 }
 

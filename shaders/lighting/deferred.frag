@@ -13,6 +13,7 @@ layout(constant_id = 3) const bool CLUSTERED = false;
 // Take each sample to display range before averaging, through the tone curve or not.
 layout(constant_id = 4) const bool TO_DISPLAY = false;
 layout(constant_id = 5) const bool TONE_MAP = false;
+layout(constant_id = 6) const bool GRID = false;
 
 layout(set = 1, binding = 0) uniform Samples colors;
 layout(set = 1, binding = 1) uniform Samples albedos;
@@ -25,6 +26,7 @@ layout(push_constant) uniform Pass {
     uint wanted;
 };
 
+#include "pattern.glsl"
 #include "lighting/lights.glsl"
 #include "lighting/gbuffer.glsl"
 #include "lighting/classify.glsl"
@@ -63,14 +65,14 @@ void main() {
     while ((left & wanted) != 0) {
         uint first = findLSB(left), group = simple ? left : 1u << first;
         Texel texel = fetch_texel(pixel, first);
-        vec2 within = sample_position(pixel, SAMPLES, first);
+        vec2 within = sample_position(pixel, first);
         // The mean of a plane's depths lies on it, at the mean of their positions.
         if (simple) {
             for (uint i = 1; i < SAMPLES; i++) texel.depth = mix(texel.depth, fetch_sample(depths, pixel, i).x, 1.0 / float(i + 1));
         } else if (EDGES) {
             group = first_surface(pixel, left, texel);
         }
-        if (EDGES) within = mean_position(pixel, SAMPLES, group);
+        if (EDGES) within = mean_position(pixel, group);
         left ^= group;
         if ((group & wanted) != 0) sum += finish(pixel, group & wanted, light_texel(texel, vec2(pixel) + within));
     }

@@ -11,6 +11,8 @@ layout(constant_id = 4) const bool KEEP_DEPTHS = false;
 // Take each colour to display range before averaging, through the tone curve or not.
 layout(constant_id = 5) const bool TO_DISPLAY = false;
 layout(constant_id = 6) const bool TONE_MAP = false;
+const bool GRID = true;
+#include "pattern.glsl"
 
 #define LIST_BINDING 1
 #include "lists/node.glsl"
@@ -37,7 +39,7 @@ vec4 color_of(Node node) {
 }
 
 float depth_at(Node node, ivec2 pixel, uint index) {
-    return node.depth + dot(vec2(node.depth_dx, node.depth_dy), sample_position(pixel, SAMPLES, index) - 0.5);
+    return node.depth + dot(vec2(node.depth_dx, node.depth_dy), sample_position(pixel, index) - 0.5);
 }
 
 // The samples that pass the stencil test, given those that are `inside` the path so far.

@@ -51,7 +51,7 @@ uint nearest(ivec2 pixel, uint index, uint among) {
     uint best = index;
     float least = 9.0;
     for (; among != 0; among &= among - 1u) {
-        float apart = distance(sample_position(pixel, SAMPLES, index), sample_position(pixel, SAMPLES, findLSB(among)));
+        float apart = distance(sample_position(pixel, index), sample_position(pixel, findLSB(among)));
         if (apart < least) best = findLSB(among), least = apart;
     }
     return best;

@@ -6,6 +6,7 @@
 #extension GL_NV_sample_mask_override_coverage : require
 #endif
 #include "surface/draw.glsl"
+#include "pattern.glsl"
 #include "surface/interpolate.glsl"
 #include "surface/textures.glsl"
 #include "surface/alpha.glsl"

@@ -66,11 +66,11 @@ vec2 emulated_position(ivec2 pixel) {
 #ifdef CORNERS
     if (MOVE == MOVE_TO_CENTROID) {
         uint covered = computed_coverage(pixel);
-        return covered == ALL_SAMPLES ? vec2(0.5) : mean_position(pixel, SAMPLES, covered);
+        return covered == ALL_SAMPLES ? vec2(0.5) : mean_position(pixel, covered);
     }
 #endif
     uint group = uint(frame.samples[draw.layer].z);
-    return group == ALL_SAMPLES ? vec2(0.5) : mean_position(pixel, SAMPLES, group);
+    return group == ALL_SAMPLES ? vec2(0.5) : mean_position(pixel, group);
 }
 
 Fragment interpolate() {
@@ -83,7 +83,7 @@ Fragment interpolate() {
 #else
     f.front = gl_FrontFacing;
 #ifdef GROUP
-    f.within = mean_position(f.pixel, SAMPLES, uint(gl_SampleMaskIn[0]));
+    f.within = mean_position(f.pixel, uint(gl_SampleMaskIn[0]));
     if (gl_SampleMaskIn[0] == ALL_SAMPLES) f.within = vec2(0.5);
 #define AT(varying) interpolateAtOffset(varying, f.within - 0.5)
 #else

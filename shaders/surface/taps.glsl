@@ -12,13 +12,13 @@ vec3 shade_taps(Fragment f, uint covered) {
     for (uint tap = 0; tap < 4; tap++) {
         vec3 sum = vec3(0.0);
         for (uint member = 0; member < SAMPLES / 4; member++) {
-            uint index = SAMPLES == 4 ? tap : uint(frame.samples[tap * (SAMPLES / 4) + member].w);
-            sum += vec3(sample_position(f.pixel, SAMPLES, index) - 0.5, 1.0) * ((covered >> index & 1u) != 0 ? 1.0 : 1e-4);
+            uvec3 entry = frame.tap_members[tap * (SAMPLES / 4) + member].xyz;
+            sum += vec3(uintBitsToFloat(entry.xy), 1.0) * ((covered & entry.z) != 0 ? 1.0 : 1e-4);
         }
         offsets[tap] = sum.xy / sum.z;
-        weights[tap] = floor(sum.z + 0.5);
+        weights[tap] = sum.z;
     }
-    weights /= max(dot(weights, vec4(1.0)), 1.0);
+    weights /= dot(weights, vec4(1.0));
 
     mat4x3 colors;
     for (int tap = 0; tap < 4; tap++) colors[tap] = base_color(f, offsets[tap], TAP_BIAS).rgb;

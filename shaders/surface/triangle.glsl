@@ -39,7 +39,7 @@ uint computed_coverage(ivec2 pixel) {
     vec3 plane = depth_plane();
     uint mask = 0;
     for (uint i = 0; i < SAMPLES; i++) {
-        vec2 position = sample_position(pixel, SAMPLES, i);
+        vec2 position = sample_position(pixel, i);
         vec3 values = edge_values(vec2(pixel) + position) * side;
         float depth = plane.x + dot(plane.yz, position - 0.5);
         bool inside = all(greaterThan(mix(values, tie_breaks, equal(values, vec3(0.0))), vec3(0.0)));

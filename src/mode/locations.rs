@@ -73,6 +73,11 @@ impl Pattern {
         &self.positions[(cell.y * self.grid.x + cell.x) as usize * samples..][..samples]
     }
 
+    /// Whether it can differ from pixel to pixel.
+    pub fn is_grid(&self) -> bool {
+        self.grid != UVec2::ONE
+    }
+
     /// Splits the first pixel's samples into equal groups of neighbours, as masks.
     /// Each group gathers round one of the standard locations for that number of groups.
     pub fn groups(&self, count: u32) -> Vec<u32> {

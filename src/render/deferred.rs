@@ -33,6 +33,7 @@ impl DeferredLighting {
             (drawing.cluster_bytes() > 0).into(),
         ];
         desc.constants.extend(drawing.average.constants());
+        desc.constants.push(drawing.patterns[0].is_grid().into());
         Ok(Self {
             pipeline: Pipeline::graphics(device, &Layout::new(device, &[FRAME_SLOTS, &[Slot::Texture; 5]])?, &desc)?,
         })

@@ -9,7 +9,7 @@ use super::lights::Lights;
 use crate::mode::Rate;
 use crate::plan::{Drawing, Raster};
 use crate::scene::{Camera, Pose, Projection, Scene};
-use crate::shaders::{MAX_POSITIONS, RATE_CODES, RATE_TABLE};
+use crate::shaders::{MAX_POSITIONS, MAX_SAMPLES, RATE_CODES, RATE_TABLE};
 
 /// A camera's matrices.
 #[derive(Clone, Copy)]
@@ -115,6 +115,7 @@ pub(super) struct FrameUniform {
     grid: UVec2,
     rate_tile: UVec2,
     samples: [Vec4; MAX_POSITIONS as usize],
+    tap_members: [UVec4; MAX_SAMPLES as usize],
     rates: [u32; RATE_TABLE as usize],
 }
 
@@ -149,7 +150,10 @@ impl FrameUniform {
         }
         if drawing.lighting.taps.is_some() {
             let members = |group: u32| (0..drawing.samples).filter(move |sample| group >> sample & 1 == 1);
-            set(3, pattern.groups(4).into_iter().flat_map(members).collect(), &mut uniform.samples);
+            for (entry, sample) in uniform.tap_members.iter_mut().zip(pattern.groups(4).into_iter().flat_map(members)) {
+                let offset = pattern.positions[sample as usize] - 0.5;
+                *entry = UVec4::new(offset.x.to_bits(), offset.y.to_bits(), 1 << sample, 0);
+            }
         }
         if let Some(rates) = &drawing.rates {
             uniform.rate_tile = rates.tile;

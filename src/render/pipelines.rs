@@ -167,20 +167,21 @@ impl<'a> Specialisation<'a> {
 
     fn fragment_shader(&self) -> Option<Spirv> {
         let (drawing, job) = (self.drawing, self.drawing.job);
+        // A driver's centroid may be any covered point. Taps want the mean, which sample shading's groups compute.
+        let mean = self.shade_at == ShadeAt::Centroid && drawing.lighting.taps.is_some();
         let writes_mask = self.hardware && self.computes_mask();
         let mut flags = vec![
             ("ENLARGED", self.enlarged),
             ("CORNERS", fetches_triangles(drawing)),
-            ("CENTROID", self.hardware && self.shade_at == ShadeAt::Centroid),
+            ("CENTROID", self.hardware && self.shade_at == ShadeAt::Centroid && !mean),
             ("SAMPLE", self.hardware && self.shade_at == ShadeAt::Sample),
-            ("GROUP", self.hardware && matches!(self.shade_at, ShadeAt::Groups(_))),
+            ("GROUP", self.hardware && (mean || matches!(self.shade_at, ShadeAt::Groups(_)))),
             ("MASK_OUT", writes_mask && !drawing.overrides_coverage),
             ("OVERRIDE", writes_mask && drawing.overrides_coverage),
         ];
         let decides_coverage = self.alpha != ALPHA_OPAQUE
             || self.computes_mask()
-            || self.is_in_grid()
-            || (drawing.sample_mask.is_some() && !self.hardware);
+            || (!self.hardware && (self.is_in_grid() || drawing.sample_mask.is_some()));
         let shader = match (self.key.stage, job) {
             (Stage::Prepass, _) if !decides_coverage && drawing.prepass == Some(Prepass::Depth) => return None,
             (Stage::Prepass, _) | (_, Job::Ids | Job::Motion) => {
@@ -214,7 +215,7 @@ impl<'a> Specialisation<'a> {
     }
 
     fn is_in_grid(&self) -> bool {
-        self.drawing.raster == Raster::Layers && self.drawing.patterns[self.key.phase].grid.element_product() > 1
+        self.drawing.patterns[self.key.phase].is_grid()
     }
 
     /// In the order of `draw.glsl`.
