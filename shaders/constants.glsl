@@ -71,6 +71,10 @@ const uint RATE_SUPERSAMPLED = 255;
 
 const uint CLUSTER_SLICES = 32;
 
+// Edge pixels that wait to be lit are laid out in columns this wide, so that those queued together run together.
+const uint QUEUE_COLUMN = 8;
+const uint QUEUED_PIXEL_BYTES = 20;
+
 const uint LISTED_FRAGMENT_BYTES = 40;
 // The most that one pixel can sort before a driver might think that the shader has hung.
 const uint MAX_FRAGMENTS_PER_PIXEL = 2048;

@@ -20,18 +20,14 @@ layout(set = 1, binding = 1) uniform Samples albedos;
 layout(set = 1, binding = 2) uniform Samples normals;
 layout(set = 1, binding = 3) uniform Samples depths;
 layout(set = 1, binding = 4) uniform Samples masks;
+layout(set = 1, binding = 6, rgba16f) uniform writeonly image2DArray result;
 
-layout(push_constant) uniform Pass {
-    // The samples to average: all of them, or one when they are kept.
-    uint wanted;
-};
-
+#define QUEUE_ACCESS
+#include "lighting/queue.glsl"
 #include "pattern.glsl"
 #include "lighting/lights.glsl"
 #include "lighting/gbuffer.glsl"
 #include "lighting/classify.glsl"
-
-layout(location = 0) out vec4 result;
 
 vec3 light_texel(Texel texel, vec2 screen) {
     vec4 view = frame.clip_to_view * vec4((screen + frame.jitter) / frame.extent * 2.0 - 1.0, texel.depth, 1.0);
@@ -50,31 +46,54 @@ vec3 finish(ivec2 pixel, uint samples, vec3 light) {
     return sum;
 }
 
+// Lights the first surface among the samples that are left, and takes its samples from them.
+vec3 light_next(ivec2 pixel, inout uint left, bool simple) {
+    uint first = findLSB(left), group = simple ? left : 1u << first;
+    Texel texel = fetch_texel(pixel, first);
+    // The mean of a plane's depths lies on it, at the mean of their positions.
+    if (simple) {
+        for (uint i = 1; i < SAMPLES; i++) texel.depth = mix(texel.depth, fetch_sample(depths, pixel, i).x, 1.0 / float(i + 1));
+    } else if (EDGES) {
+        group = first_surface(pixel, left, texel);
+    }
+    left ^= group;
+    if ((group & pass.wanted) == 0) return vec3(0.0);
+    vec2 within = EDGES ? mean_position(pixel, group) : sample_position(pixel, first);
+    return finish(pixel, group & pass.wanted, light_texel(texel, vec2(pixel) + within));
+}
+
+// Leaves the rest of a pixel to the next round, if there is one and it has room.
+bool postpone(ivec2 pixel, uint left, vec3 sum) {
+    if (!EDGES || pass.round + 1 == pass.rounds || (left & pass.wanted) == 0) return false;
+    uint place = queue_end(pass.round) + atomicAdd(added[pass.round], 1);
+    if (place >= pass.capacity) return false;
+    queue[place] = Waiting(pixel.x | pixel.y << 16, left, float[](sum.r, sum.g, sum.b));
+    return true;
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    bool simple = EDGES && HAS_MASKS && has_one_mask(pixel);
-
-    // Neighbouring pixels run in lockstep, so unlit samples are put aside first: otherwise a pixel whose first sample
-    // is sky would make all the others wait while it lights its second.
+    bool simple = false;
     uint left = 0;
-    for (uint i = 0; i < (simple ? 1 : SAMPLES); i++) left |= uint(fetch_sample(normals, pixel, i).w != 0.0) << i;
-    if (simple) left *= (1u << SAMPLES) - 1u;
-    vec3 sum = finish(pixel, wanted & ~left, vec3(0.0));
-
-    if (!EDGES) left &= wanted;
-    while ((left & wanted) != 0) {
-        uint first = findLSB(left), group = simple ? left : 1u << first;
-        Texel texel = fetch_texel(pixel, first);
-        vec2 within = sample_position(pixel, first);
-        // The mean of a plane's depths lies on it, at the mean of their positions.
-        if (simple) {
-            for (uint i = 1; i < SAMPLES; i++) texel.depth = mix(texel.depth, fetch_sample(depths, pixel, i).x, 1.0 / float(i + 1));
-        } else if (EDGES) {
-            group = first_surface(pixel, left, texel);
-        }
-        if (EDGES) within = mean_position(pixel, group);
-        left ^= group;
-        if ((group & wanted) != 0) sum += finish(pixel, group & wanted, light_texel(texel, vec2(pixel) + within));
+    vec3 sum;
+    if (EDGES && pass.round > 0) {
+        uint place = queue_end(pass.round - 1) + (pixel.x / QUEUE_COLUMN * uint(frame.size.y) + pixel.y) * QUEUE_COLUMN + pixel.x % QUEUE_COLUMN;
+        if (place >= queue_end(pass.round)) return;
+        Waiting waiting = queue[place];
+        pixel = ivec2(waiting.pixel & 0xffff, waiting.pixel >> 16);
+        left = waiting.left;
+        sum = vec3(waiting.sum[0], waiting.sum[1], waiting.sum[2]);
+    } else {
+        // Unlit samples are put aside first, so that a pixel whose first sample is sky does not miss its turn.
+        simple = EDGES && HAS_MASKS && has_one_mask(pixel);
+        for (uint i = 0; i < (simple ? 1 : SAMPLES); i++) left |= uint(fetch_sample(normals, pixel, i).w != 0.0) << i;
+        if (simple) left *= (1u << SAMPLES) - 1u;
+        sum = finish(pixel, pass.wanted & ~left, vec3(0.0));
+        if (!EDGES) left &= pass.wanted;
     }
-    result = vec4(sum / float(bitCount(wanted)), 1.0);
+    while ((left & pass.wanted) != 0) {
+        sum += light_next(pixel, left, simple);
+        if (postpone(pixel, left, sum)) return;
+    }
+    imageStore(result, ivec3(pixel, pass.layer), vec4(sum / float(bitCount(pass.wanted)), 1.0));
 }

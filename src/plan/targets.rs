@@ -6,8 +6,9 @@ use super::{Drawing, Job, MaskSource, Prepass, Raster, Store};
 use crate::caps::Format;
 use crate::error::BadInput;
 use crate::features::coverage_to_color;
+use crate::mode::Deferred;
 use crate::refuse;
-use crate::shaders::{CLUSTER_SLICES, LISTED_FRAGMENT_BYTES};
+use crate::shaders::{CLUSTER_SLICES, LISTED_FRAGMENT_BYTES, QUEUE_COLUMN, QUEUED_PIXEL_BYTES};
 
 /// The largest storage buffer that every device can bind.
 const LARGEST_BUFFER: u64 = 1 << 27;
@@ -108,7 +109,7 @@ impl Drawing {
         targets.extend(self.depth_stencil.map(|format| sampled(Role::Depth, format, self.samples, depth_is_read)));
         targets.extend(has_ids.then(|| sampled(Role::Ids, Format::Rgba8, self.samples, true)));
         targets.extend(match self.store {
-            _ if deferred => Some(Target { layers: self.kept_colors(), ..single(Role::Resolved, Format::Rgba16f) }),
+            _ if deferred => Some(stored(Role::Resolved, Format::Rgba16f, self.kept_colors())),
             Store::Pass | Store::Command => Some(single(Role::Resolved, self.format)),
             Store::Accumulate => Some(stored(Role::Resolved, Format::Rgba32f, 1)),
             Store::Keep | Store::SingleSampled => None,
@@ -126,6 +127,18 @@ impl Drawing {
     pub fn list_bytes(&self) -> u64 {
         let wanted = (self.size.as_u64vec2().element_product() * 12 + (1 << 16)) * u64::from(LISTED_FRAGMENT_BYTES);
         if matches!(self.raster, Raster::Lists(_)) && self.job == Job::Shade { wanted.min(LARGEST_BUFFER) } else { 0 }
+    }
+
+    /// How many edge pixels can wait for a later round of deferred lighting. Any more are lit at once.
+    pub fn queue_capacity(&self) -> u32 {
+        let queues = self.lighting.deferred == Some(Deferred::Edges) && self.kept_colors() == 1;
+        let whole_columns = u64::from(self.size.x / QUEUE_COLUMN * QUEUE_COLUMN) * u64::from(self.size.y);
+        if queues { (whole_columns / 4).min(LARGEST_BUFFER / QUEUED_PIXEL_BYTES as u64 - 1) as u32 } else { 0 }
+    }
+
+    /// The bytes of that queue, with its four counters.
+    pub fn queue_bytes(&self) -> u64 {
+        self.lighting.deferred.map_or(0, |_| 16 + u64::from(self.queue_capacity() * QUEUED_PIXEL_BYTES))
     }
 
     /// The clusters across and down, and the 32-bit words in each one's set of lights; zeros if there are none.
@@ -155,7 +168,7 @@ impl Drawing {
     pub fn memory(&self) -> Vec<(&'static str, u64)> {
         let images = self.targets.iter().map(|target| (target.role.into(), self.bytes(target)));
         images
-            .chain([("fragment lists", self.list_bytes()), ("light clusters", self.cluster_bytes())])
+            .chain([("fragment lists", self.list_bytes()), ("light clusters", self.cluster_bytes()), ("edge queue", self.queue_bytes())])
             .filter(|(_, bytes)| *bytes > 0)
             .collect()
     }

@@ -7,25 +7,40 @@ use ash::vk;
 
 use super::painter::FRAME_SLOTS;
 use super::targets::Targets;
-use crate::gpu::{
-    Attachment, Binding, Blend, ColorTarget, Commands, Device, Graphics, Layout, Load, Pass, Pipeline, Region, Slot,
-};
+use crate::gpu::{Binding, Buffer, Commands, Device, Graphics, Layout, Memory, Pass, Pipeline, Region, Slice, Slot};
 use crate::mode::Deferred;
 use crate::plan::{Drawing, Raster, Role};
 use crate::shaders;
 
+/// The last round finishes every pixel in place, since by then too few are left for packing to pay.
+const ROUNDS: u32 = 3;
+
+const SLOTS: &[Slot] = {
+    use Slot::*;
+    &[Texture, Texture, Texture, Texture, Texture, Buffer, Image]
+};
+
+/// `Pass` in `queue.glsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Push {
+    wanted: u32,
+    layer: u32,
+    round: u32,
+    rounds: u32,
+    capacity: u32,
+}
+
 pub(super) struct DeferredLighting {
     pipeline: Pipeline,
+    queue: Slice,
 }
 
 impl DeferredLighting {
     pub fn new(device: &Arc<Device>, drawing: &Drawing) -> Result<Self> {
         let multisampled = drawing.raster == Raster::Hardware && drawing.samples > 1;
         let fragment = shaders::LIGHTING_DEFERRED_FRAG.select(&[("MULTISAMPLED", multisampled)]);
-        let mut desc = Graphics::new("deferred lighting", shaders::RENDER_FULLSCREEN_VERT.plain(), Some(fragment));
-        desc.colors = Vec::from_iter(
-            drawing.target(Role::Resolved).map(|lit| ColorTarget { format: lit.format.vk(), blend: Blend::Replace }),
-        );
+        let mut desc = Graphics::new("deferred lighting", shaders::LIGHTING_DEFERRED_VERT.plain(), Some(fragment));
         desc.constants = vec![
             drawing.samples,
             (drawing.lighting.deferred == Some(Deferred::Edges)).into(),
@@ -35,7 +50,8 @@ impl DeferredLighting {
         desc.constants.extend(drawing.average.constants());
         desc.constants.push(drawing.patterns[0].is_grid().into());
         Ok(Self {
-            pipeline: Pipeline::graphics(device, &Layout::new(device, &[FRAME_SLOTS, &[Slot::Texture; 5]])?, &desc)?,
+            pipeline: Pipeline::graphics(device, &Layout::new(device, &[FRAME_SLOTS, SLOTS])?, &desc)?,
+            queue: Buffer::new(device, "edge queue", drawing.queue_bytes(), Memory::GpuOnly)?.whole(),
         })
     }
 
@@ -48,18 +64,23 @@ impl DeferredLighting {
         area: Region,
     ) -> Result<()> {
         let roles = [Role::Color, Role::Albedo, Role::Normal, Role::Depth, Role::Mask];
-        let bindings = roles.map(|role| Binding::Texture(targets.find(role).unwrap_or(&targets[Role::Color])));
-        let gbuffer = commands.descriptors(self.pipeline.layout(), 1, &bindings)?;
-        let layers = drawing.kept_colors();
+        let mut bindings = Vec::from(roles.map(|role| Binding::Texture(targets.find(role).unwrap_or(&targets[Role::Color]))));
+        bindings.extend([Binding::Buffer(&self.queue), Binding::Image(&targets[Role::Resolved])]);
+        let (layers, capacity) = (drawing.kept_colors(), drawing.queue_capacity());
+        let rounds = if capacity > 0 { ROUNDS.min(drawing.samples) } else { 1 };
         for layer in 0..layers {
             let wanted: u32 = if layers == 1 { (1 << drawing.samples) - 1 } else { 1 << layer };
-            let lit = Attachment { layer, ..Attachment::new(&targets[Role::Resolved], Load::Discard) };
-            commands.render(&Pass { area, ..Pass::new(drawing.size, vec![lit]) }, |commands| {
-                commands.bind(&self.pipeline);
-                commands.bind_sets(&self.pipeline, 0, &[frame, gbuffer]);
-                commands.push(&self.pipeline, &wanted);
-                commands.draw(0..3, 0..1);
-            });
+            commands.clear_counters(&self.queue.buffer);
+            for round in 0..rounds {
+                let own = commands.descriptors(self.pipeline.layout(), 1, &bindings)?;
+                let area = if round == 0 { area } else { Region::whole(drawing.size) };
+                commands.render(&Pass { area, ..Pass::new(drawing.size, Vec::new()) }, |commands| {
+                    commands.bind(&self.pipeline);
+                    commands.bind_sets(&self.pipeline, 0, &[frame, own]);
+                    commands.push(&self.pipeline, &Push { wanted, layer, round, rounds, capacity });
+                    commands.draw(0..6, 0..1);
+                });
+            }
         }
         Ok(())
     }

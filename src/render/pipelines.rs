@@ -9,7 +9,7 @@ use crate::features::{resolve, sample_mask, sample_shading, shading_rate};
 use crate::gpu::{Blend, ColorTarget, DepthTest, Graphics, Spirv, VertexLayout};
 use crate::mode::{AlphaMode, Rate, RateVia};
 use crate::plan::{Drawing, Job, ListRule, MaskSource, Prepass, Raster, Rates, Role, ShadeAt, Store};
-use crate::scene::{Pattern, Stencil, Vertex};
+use crate::scene::{Pattern, Shading, Stencil, Vertex};
 use crate::shaders::{self, *};
 
 const VERTEX_LAYOUT: VertexLayout = VertexLayout {
@@ -292,6 +292,7 @@ impl<'a> Specialisation<'a> {
             // Here alpha says how much of the lit surface shows, so alpha-to-coverage must not store its own.
             Role::Color if drawing.lighting.deferred.is_some() && self.to_coverage() => Blend::ReplaceColor,
             Role::Color if blended || modulated => Blend::Over,
+            Role::Albedo if self.key.kind.shading == Shading::Unlit => Blend::Keep,
             _ if blended => Blend::Keep,
             _ => Blend::Replace,
         }
