@@ -35,11 +35,11 @@ layout(set = 0, binding = 0) uniform Frame {
     float mip_bias;
     float focus;
     // Directional lights come first, then others that reach everywhere, then those with a range.
-    uint directional_lights;
     uint global_lights;
     uint light_count;
     // The shader's own sample mask.
     uint shader_mask;
+    uint padding;
     uvec2 grid;
     uvec2 rate_tile;
     // Per sample: in xy its position; in z the samples that are shaded together with it, and in w those that merge

@@ -14,6 +14,8 @@ layout(constant_id = 3) const bool CLUSTERED = false;
 layout(constant_id = 4) const bool TO_DISPLAY = false;
 layout(constant_id = 5) const bool TONE_MAP = false;
 layout(constant_id = 6) const bool GRID = false;
+layout(constant_id = 7) const uint DIRECTIONAL_LIGHTS = 0;
+layout(constant_id = 8) const bool LOCAL_LIGHTS = false;
 
 layout(set = 1, binding = 0) uniform Samples colors;
 layout(set = 1, binding = 1) uniform Samples albedos;

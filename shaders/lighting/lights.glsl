@@ -1,4 +1,4 @@
-// Clustered lighting. The includer declares the constant CLUSTERED.
+// Clustered lighting. The includer declares the constants CLUSTERED, DIRECTIONAL_LIGHTS and LOCAL_LIGHTS.
 #include "lighting/brdf.glsl"
 #include "lighting/light.glsl"
 
@@ -35,11 +35,11 @@ void receive_local(inout Received sum, uint index, vec3 position, Reflector refl
 // Every light that reaches a position. `screen` is where that lies in the picture.
 Received receive_lights(Reflector reflector, vec3 position, vec2 screen, bool taps) {
     Received sum = Received(vec3(0.0), vec3(0.0), mat4x3(0.0));
-    uint index = 0;
-    for (; index < frame.directional_lights; index++) {
+    for (uint index = 0; index < DIRECTIONAL_LIGHTS; index++) {
         receive(sum, reflector, -lights[index].direction.xyz, lights[index].color.rgb, taps);
     }
-    for (; index < (CLUSTERED ? frame.global_lights : frame.light_count); index++) {
+    if (!LOCAL_LIGHTS) return sum;
+    for (uint index = DIRECTIONAL_LIGHTS; index < (CLUSTERED ? frame.global_lights : frame.light_count); index++) {
         receive_local(sum, index, position, reflector, taps);
     }
     if (CLUSTERED) {

@@ -7,6 +7,7 @@
 #endif
 #include "surface/draw.glsl"
 #include "pattern.glsl"
+#include "surface/quad.glsl"
 #include "surface/interpolate.glsl"
 #include "surface/textures.glsl"
 #include "surface/alpha.glsl"
@@ -22,8 +23,5 @@ void run_fragment();
 // A GPU never starts a quad whose pixels have all failed the depth test. Lavapipe does when multisampling, but it
 // skips a branch that nobody takes.
 void main() {
-    float live = float(!gl_HelperInvocation);
-    live += abs(dFdxFine(live));
-    live += abs(dFdyFine(live));
-    if (live > 0.0) run_fragment();
+    if (any_in_quad(!gl_HelperInvocation)) run_fragment();
 }

@@ -155,6 +155,8 @@ pub struct Lighting {
     pub cluster_width: Option<u32>,
     /// How many lights there are.
     pub lights: u32,
+    /// How many of them are directional.
+    pub directional: u32,
     /// Whether Toksvig's roughness is added.
     pub toksvig: bool,
     /// Whether each invocation shades four points, and how it averages them.
@@ -163,6 +165,13 @@ pub struct Lighting {
     pub coverage_mips: bool,
     /// Added to every texture's mip level.
     pub mip_bias: f32,
+}
+
+impl Lighting {
+    /// The shaders' constants `DIRECTIONAL_LIGHTS` and `LOCAL_LIGHTS`, which let a short loop unroll or vanish.
+    pub fn constants(&self) -> [u32; 2] {
+        [self.directional, (self.lights > self.directional).into()]
+    }
 }
 
 /// One trip of the geometry through the rasterizer.

@@ -33,7 +33,7 @@ use crate::features::{Feature, Route, fragment_mask};
 use crate::filters::FilterPlan;
 use crate::mode::{Base, DepthResolve, Mode, Pattern, Resolve, Switch, View};
 use crate::refuse;
-use crate::scene::{Alpha, Scene, Stencil};
+use crate::scene::{Alpha, LightKind, Scene, Stencil};
 use planner::Planner;
 
 /// What planning needs to know of the content. The default is an opaque 3D scene.
@@ -49,6 +49,8 @@ pub struct Traits {
     pub alpha: bool,
     /// How many lights it has.
     pub lights: u32,
+    /// How many of them are directional.
+    pub directional_lights: u32,
 }
 
 impl Traits {
@@ -59,7 +61,8 @@ impl Traits {
             stencil: scene.flat && scene.materials.iter().any(|material| material.stencil != Stencil::Unused),
             tone_mapped: scene.tone_mapped,
             alpha: scene.materials.iter().any(|material| material.alpha != Alpha::Opaque),
-            lights: scene.pose(0.0).lights.len() as u32,
+            lights: scene.lamps.len() as u32,
+            directional_lights: scene.lamps.iter().filter(|lamp| lamp.light.kind == LightKind::Directional).count() as u32,
         }
     }
 }

@@ -148,6 +148,7 @@ impl<'a> Planner<'a> {
                     Some(Clusters::Off) => None,
                 },
                 lights: content.lights,
+                directional: content.directional_lights,
                 toksvig: mode.toksvig,
                 taps: (mode.taps && job == Job::Shade).then_some(self.average(mode)),
                 coverage_mips: mode.coverage_mips,

@@ -49,6 +49,7 @@ impl DeferredLighting {
         ];
         desc.constants.extend(drawing.average.constants());
         desc.constants.push(drawing.patterns[0].is_grid().into());
+        desc.constants.extend(drawing.lighting.constants());
         Ok(Self {
             pipeline: Pipeline::graphics(device, &Layout::new(device, &[FRAME_SLOTS, SLOTS])?, &desc)?,
             queue: Buffer::new(device, "edge queue", drawing.queue_bytes(), Memory::GpuOnly)?.whole(),

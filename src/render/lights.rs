@@ -24,8 +24,7 @@ pub(super) struct PackedLight {
 /// One frame's lights: directional ones, then others that reach everywhere, then those with a range.
 pub(super) struct Lights {
     pub packed: Vec<PackedLight>,
-    pub directional: u32,
-    /// Directional ones included.
+    /// How many reach everywhere, directional ones included.
     pub global: u32,
     /// The scale and offset that turn the logarithm of a depth into a slice.
     pub slicing: Vec2,
@@ -38,15 +37,14 @@ impl Lights {
         };
         let of_class = |wanted: u32| lights.iter().filter(move |light| class(light) == wanted);
         let packed = Vec::from_iter((0..3).flat_map(of_class).map(|light| pack(light, view)));
-        let directional = of_class(0).count() as u32;
-        let global = directional + of_class(1).count() as u32;
+        let global = (0..2).flat_map(of_class).count() as u32;
 
         // Slices grow with distance, as tiles do, and span the depths that lights reach.
         let reach = packed[global as usize..].iter().map(|light| (light.bounds.w - light.bounds.z) / view.camera.focus);
         let far = reach.fold(1.0, f32::max).log2();
         let near = far - 6.0;
         let scale = CLUSTER_SLICES as f32 / (far - near);
-        Self { packed, directional, global, slicing: Vec2::new(scale, -near * scale) }
+        Self { packed, global, slicing: Vec2::new(scale, -near * scale) }
     }
 }
 

@@ -246,6 +246,7 @@ impl<'a> Specialisation<'a> {
             -0.5 * (drawing.samples as f32 / drawing.invocations() as f32).log2()
         };
         let [to_display, tone_map] = drawing.lighting.taps.unwrap_or_default().constants();
+        let [directional_lights, local_lights] = drawing.lighting.constants();
         vec![
             drawing.job as u32,
             drawing.samples.min(MAX_SAMPLES),
@@ -275,6 +276,8 @@ impl<'a> Specialisation<'a> {
             kind.glossy.into(),
             to_display,
             tone_map,
+            directional_lights,
+            local_lights,
         ]
     }
 
