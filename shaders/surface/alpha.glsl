@@ -37,7 +37,7 @@ uint test_each_sample(Fragment f) {
     for (uint i = 0; i < (LAYERED ? 1 : SAMPLES); i++) {
         vec2 offset = (LAYERED ? 0.5 + draw.shift : sample_position(f.pixel, i)) - f.within;
         float alpha = material.base_color.a * (f.point.color.a + dot(vertex_slopes, offset));
-        if (has_texture(BASE)) alpha *= textureLod(base_texture, uv + uv_slopes * offset, level).a;
+        if (has_texture(BASE)) alpha *= textureLod(alpha_texture, uv + uv_slopes * offset, level).r;
         if (alpha >= material.cutoff) mask |= LAYERED ? ALL_SAMPLES : 1u << i;
     }
     return mask;

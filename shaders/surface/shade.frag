@@ -38,10 +38,12 @@ void run_fragment() {
     if (!touches_pixel()) discard;
 #endif
     Fragment f = interpolate();
-    vec4 base = base_color(f, vec2(0.0), 0.0);
+    vec4 base = ALPHA == ALPHA_LOOP ? vec4(0.0) : base_color(f, vec2(0.0), 0.0);
     Opacity kept = opacity(f, base.a);
     uint mask = with_shader_mask(kept.mask);
     bool shows = keeps_anything(mask, f.pixel) && (ALPHA == ALPHA_OPAQUE || kept.alpha > 0.0);
+    // Most of a leaf's card is empty, and testing each sample has found that out without filtering the colour.
+    if (ALPHA == ALPHA_LOOP && any_in_quad(shows)) base = base_color(f, vec2(0.0), 0.0);
 
     vec3 light = base.rgb;
 #ifdef GBUFFER

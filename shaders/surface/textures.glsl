@@ -7,6 +7,8 @@ layout(set = 1, binding = 2) uniform sampler2D metallic_roughness_texture;
 layout(set = 1, binding = 3) uniform sampler2D normal_texture;
 layout(set = 1, binding = 4) uniform sampler2D occlusion_texture;
 layout(set = 1, binding = 5) uniform sampler2D emissive_texture;
+// The base texture's alpha alone, read from one mip level with no anisotropy.
+layout(set = 1, binding = 6) uniform sampler2D alpha_texture;
 
 bool has_texture(uint slot) {
     return (TEXTURES >> slot & 1u) != 0;

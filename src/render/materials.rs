@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use ash::vk;
 use glam::{UVec2, Vec4};
-use image::RgbaImage;
+use image::{GrayImage, ImageBuffer, Pixel, RgbaImage};
 
 use crate::gpu::{
     self, Binding, Buffer, Commands, DescriptorPool, Device, Image, ImageDesc, Layout, Memory, Slice, Slot, Use,
@@ -18,7 +18,7 @@ use crate::scene::{Alpha, Material, Mips, Sampler, Scene, TextureUse, Wrap};
 use crate::shaders::RATE_BY_DISTANCE;
 
 pub(super) const SLOTS: &[Slot] =
-    &[Slot::Uniform, Slot::Texture, Slot::Texture, Slot::Texture, Slot::Texture, Slot::Texture];
+    &[Slot::Uniform, Slot::Texture, Slot::Texture, Slot::Texture, Slot::Texture, Slot::Texture, Slot::Texture];
 
 /// `Material` in `draw.glsl`, padded to a size that is a valid uniform offset on every device.
 #[repr(C)]
@@ -35,8 +35,8 @@ struct Uniform {
     padding: [Vec4; 13],
 }
 
-/// A texture's index, and its `Mips` as text, since they hold a float.
-type TextureKey = (usize, String);
+/// A texture's index, its `Mips` as text, since they hold a float, and whether only its alpha is kept.
+type TextureKey = (usize, String, bool);
 
 pub(super) struct Materials {
     pub sets: Vec<vk::DescriptorSet>,
@@ -58,28 +58,26 @@ impl Materials {
             Ok(())
         })?;
         // Never read, but some drivers crash on a binding that is left empty.
-        let blank = upload(&mut commands, &[RgbaImage::new(1, 1)], Mips::Data)?;
+        let blank = upload(&mut commands, &[RgbaImage::new(1, 1)], vk::Format::R8G8B8A8_UNORM)?;
         let (layout, mut pool) = (Layout::new(device, &[SLOTS])?, DescriptorPool::new(device));
         let mut textures = other.map(|other| other.textures.clone()).unwrap_or_default();
         let (mut samplers, mut sets) = (HashMap::new(), Vec::new());
 
         for (index, material) in (0..).zip(&scene.materials) {
             let mut chosen = Vec::new();
-            for (usage, mips) in material.textures().into_iter().zip(mips_by_slot(material, coverage_mips)) {
-                let Some(TextureUse { texture, sampler, .. }) = usage else {
+            for source in sources(material, coverage_mips) {
+                let Some(source) = source else {
                     chosen.push(None);
                     continue;
                 };
-                if let Entry::Vacant(entry) = samplers.entry(sampler) {
-                    entry.insert(create_sampler(device, sampler)?);
+                if let Entry::Vacant(entry) = samplers.entry(source.sampler) {
+                    entry.insert(create_sampler(device, source.sampler)?);
                 }
-                let image = match textures.entry((texture, format!("{mips:?}"))) {
+                let image = match textures.entry((source.texture, format!("{:?}", source.mips), source.alpha_only)) {
                     Entry::Occupied(entry) => entry.into_mut(),
-                    Entry::Vacant(entry) => {
-                        entry.insert(upload(&mut commands, &scene.textures[texture].levels(mips), mips)?)
-                    }
+                    Entry::Vacant(entry) => entry.insert(source.upload(&mut commands, scene)?),
                 };
-                chosen.push(Some((image.clone(), sampler)));
+                chosen.push(Some((image.clone(), source.sampler)));
             }
             let size = size_of::<Uniform>() as u64;
             let uniform = Slice { buffer: buffer.clone(), offset: index * size, size };
@@ -98,13 +96,41 @@ fn cutoff(material: &Material) -> f32 {
     if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.5 }
 }
 
-fn mips_by_slot(material: &Material, coverage_mips: bool) -> [Mips; 5] {
+/// What fills one of a material's texture slots.
+#[derive(Clone, Copy)]
+struct Source {
+    texture: usize,
+    sampler: Sampler,
+    mips: Mips,
+    alpha_only: bool,
+}
+
+impl Source {
+    fn upload(&self, commands: &mut Commands, scene: &Scene) -> Result<Image> {
+        let levels = scene.textures[self.texture].levels(self.mips);
+        let alpha = |level: &RgbaImage| GrayImage::from_fn(level.width(), level.height(), |x, y| [level[(x, y)][3]].into());
+        match self.mips {
+            _ if self.alpha_only => upload(commands, &Vec::from_iter(levels.iter().map(alpha)), vk::Format::R8_UNORM),
+            Mips::Color | Mips::KeepCoverage(_) => upload(commands, &levels, vk::Format::R8G8B8A8_SRGB),
+            Mips::Data | Mips::Normals => upload(commands, &levels, vk::Format::R8G8B8A8_UNORM),
+        }
+    }
+}
+
+/// In the order of `textures.glsl`. The last is the base texture's alpha alone, in the form that is quickest to read.
+fn sources(material: &Material, coverage_mips: bool) -> impl Iterator<Item = Option<Source>> {
     let base = if coverage_mips && matches!(material.alpha, Alpha::Mask(_)) {
         Mips::KeepCoverage(cutoff(material))
     } else {
         Mips::Color
     };
-    [base, Mips::Data, Mips::Normals, Mips::Data, Mips::Color]
+    let whole = |(usage, mips): (Option<TextureUse>, Mips)| {
+        usage.map(|TextureUse { texture, sampler, .. }| Source { texture, sampler, mips, alpha_only: false })
+    };
+    let alpha = whole((material.base_texture.filter(|_| material.alpha != Alpha::Opaque), base))
+        .map(|base| Source { sampler: Sampler { nearest_mip: true, ..base.sampler }, alpha_only: true, ..base });
+    let mips = [base, Mips::Data, Mips::Normals, Mips::Data, Mips::Color];
+    material.textures().into_iter().zip(mips).map(whole).chain([alpha])
 }
 
 fn uniform(material: &Material) -> Uniform {
@@ -128,17 +154,12 @@ fn uniform(material: &Material) -> Uniform {
     }
 }
 
-fn upload(commands: &mut Commands, levels: &[RgbaImage], mips: Mips) -> Result<Image> {
+fn upload<P: Pixel<Subpixel = u8>>(commands: &mut Commands, levels: &[ImageBuffer<P, Vec<u8>>], format: vk::Format) -> Result<Image> {
     let (size, limit) =
         (UVec2::from(levels[0].dimensions()), commands.device().adapter.core.limits.max_image_dimension2_d);
     if size.max_element() > limit {
         refuse!("a texture is {}×{}, and this device allows {limit} a side; make it smaller", size.x, size.y);
     }
-    let format = if matches!(mips, Mips::Color | Mips::KeepCoverage(_)) {
-        vk::Format::R8G8B8A8_SRGB
-    } else {
-        vk::Format::R8G8B8A8_UNORM
-    };
     let desc =
         ImageDesc::new("texture", size, format, vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST);
     let image = Image::new(commands.device(), ImageDesc { levels: levels.len() as u32, ..desc })?;
