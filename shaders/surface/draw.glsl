@@ -39,6 +39,7 @@ layout(constant_id = 26) const bool TAPS_TO_DISPLAY = false;
 layout(constant_id = 27) const bool TAPS_TONE_MAP = false;
 layout(constant_id = 28) const uint DIRECTIONAL_LIGHTS = 0;
 layout(constant_id = 29) const bool LOCAL_LIGHTS = false;
+layout(constant_id = 30) const bool SKIPS_HIDDEN_QUADS = false;
 
 const uint ALL_SAMPLES = (1u << SAMPLES) - 1u;
 

@@ -23,5 +23,8 @@ void run_fragment();
 // A GPU never starts a quad whose pixels have all failed the depth test. Lavapipe does when multisampling, but it
 // skips a branch that nobody takes.
 void main() {
-    if (any_in_quad(!gl_HelperInvocation)) run_fragment();
+    if (SKIPS_HIDDEN_QUADS) {
+        if (!any_in_quad(!gl_HelperInvocation)) return;
+    }
+    run_fragment();
 }

@@ -63,9 +63,13 @@ vec2 emulated_position(ivec2 pixel) {
 #ifdef ENLARGED
     if (EXACT_AREA) return covered_area.middle;
 #endif
-#ifdef CORNERS
+#if defined(CORNERS) || defined(MASK_IN)
     if (MOVE == MOVE_TO_CENTROID) {
+#ifdef CORNERS
         uint covered = computed_coverage(pixel);
+#else
+        uint covered = gl_SampleMaskIn[0];
+#endif
         return covered == ALL_SAMPLES ? vec2(0.5) : mean_position(pixel, covered);
     }
 #endif

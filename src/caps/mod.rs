@@ -106,6 +106,11 @@ pub struct Caps {
 }
 
 impl Identity {
+    /// Lavapipe with Vulkan 1.4. Mesa 22's crashes on `gl_HelperInvocation`.
+    pub fn is_recent_lavapipe(&self) -> bool {
+        self.driver == "llvmpipe" && !self.api_version.starts_with("1.3")
+    }
+
     /// Asks any device, however old.
     pub fn query(adapter: &Adapter) -> Self {
         let text = |text: Result<&std::ffi::CStr, _>| {

@@ -88,6 +88,8 @@ options! {
     "alpha-to-one" alpha_to_one: bool,
     /// Mips that keep a cut-out's coverage.
     "coverage-mips" coverage_mips: bool,
+    /// Filter textures without anisotropy.
+    "trilinear" trilinear: bool,
     /// Toksvig's specular filtering.
     "toksvig" toksvig: bool,
     /// Shade four points in each invocation, sharing the work on each light.

@@ -146,6 +146,17 @@ impl Average {
     }
 }
 
+/// What a drawing needs of the textures and their samplers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Filtering {
+    /// Whether cut-outs use mips that keep their coverage.
+    pub coverage_mips: bool,
+    /// Whether anisotropy is left off.
+    pub trilinear: bool,
+    /// Whether alpha is also needed in a texture of its own, to be tested at each sample.
+    pub alpha_apart: bool,
+}
+
 /// How surfaces are lit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lighting {
@@ -161,8 +172,8 @@ pub struct Lighting {
     pub toksvig: bool,
     /// Whether each invocation shades four points, and how it averages them.
     pub taps: Option<Average>,
-    /// Whether cut-outs use mips that keep their coverage.
-    pub coverage_mips: bool,
+    /// How textures are read.
+    pub filtering: Filtering,
     /// Added to every texture's mip level.
     pub mip_bias: f32,
 }
@@ -222,6 +233,8 @@ pub struct Drawing {
     pub back_to_front: bool,
     /// What is drawn first.
     pub prepass: Option<Prepass>,
+    /// Whether shaders themselves must skip the quads that failed the depth test.
+    pub skips_hidden_quads: bool,
     /// The mask to store with each sample.
     pub masks: Option<MaskSource>,
     /// Fewer colour than raster samples.
@@ -232,6 +245,8 @@ pub struct Drawing {
     pub format: Format,
     /// What becomes of the samples.
     pub store: Store,
+    /// Whether only the part of the picture that triangles reach is cleared and resolved.
+    pub sparse: bool,
     /// How they are averaged, if they are accumulated.
     pub average: Average,
     /// How depth is resolved, and whether the driver does it.

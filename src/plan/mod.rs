@@ -19,7 +19,7 @@ use std::collections::BTreeSet;
 use glam::UVec2;
 use serde::Serialize;
 
-pub use drawing::{Average, Drawing, Job, Lighting, ListRule, MaskSource, Mixed, Prepass, Raster, ShadeAt, Store};
+pub use drawing::{Average, Drawing, Filtering, Job, Lighting, ListRule, MaskSource, Mixed, Prepass, Raster, ShadeAt, Store};
 pub use figures::SampleCounts;
 pub use inspection::Inspection;
 pub use rates::Rates;
@@ -149,7 +149,7 @@ pub fn plan(request: Request, caps: &Caps) -> Result<Plan, BadInput> {
         Ok(Drawing { lighting: Lighting { deferred: None, taps: None, ..picture.lighting }, ..drawing })
     };
     let motion = (mode.is_temporal() || request.view == View::Velocity)
-        .then(|| companion(Mode { coverage_mips: mode.coverage_mips, ..Mode::default() }, Job::Motion));
+        .then(|| companion(Mode::default(), Job::Motion));
     let motion = motion.transpose()?;
     let probe = probe_for(request.view, &mode, &picture).map(|(mode, job)| companion(mode, job)).transpose()?;
     let inspection = request.inspect.then(|| Inspection::new(&mode, &picture, companion)).transpose()?;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::UVec2;
 
-use super::{Average, Decision, Drawing, Job, Lighting, Mixed, Prepass, Raster, Request, ShadeAt, Store};
+use super::{Average, Decision, Drawing, Filtering, Job, Lighting, Mixed, Prepass, Raster, Request, ShadeAt, Store};
 use crate::caps::{Caps, Format};
 use crate::error::BadInput;
 use crate::features::{Feature, Route, sample_shading};
@@ -137,6 +137,7 @@ impl<'a> Planner<'a> {
             back_to_front: !has_depth || (job != Job::Motion && self.request.mode.modulate.is_some()),
             prepass: (has_depth && (mode.prepass || mode.post_depth || mode.coverage_to_color))
                 .then_some(Prepass::Depth),
+            skips_hidden_quads: samples > 1 && self.caps.device.is_recent_lavapipe(),
             masks: None,
             mixed,
             lighting: Lighting {
@@ -151,7 +152,11 @@ impl<'a> Planner<'a> {
                 directional: content.directional_lights,
                 toksvig: mode.toksvig,
                 taps: (mode.taps && job == Job::Shade).then_some(self.average(mode)),
-                coverage_mips: mode.coverage_mips,
+                filtering: Filtering {
+                    coverage_mips: mode.coverage_mips,
+                    trilinear: mode.trilinear,
+                    alpha_apart: mode.cutout_alpha() == Some(AlphaMode::Mask),
+                },
                 mip_bias: 0.0,
             },
             format: match job {
@@ -160,6 +165,7 @@ impl<'a> Planner<'a> {
                 _ => Format::Rgba8,
             },
             store: Store::Keep,
+            sparse: false,
             average: Average::Light,
             depth_resolve: None,
             targets: Vec::new(),

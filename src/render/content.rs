@@ -1,6 +1,7 @@
 //! A scene on the GPU.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use parking_lot::Mutex;
 
 use super::materials::Materials;
 use crate::gpu::{Buffer, Commands, Device, Memory, Use};
+use crate::plan::Filtering;
 use crate::scene::{Mesh, Scene, Topology, Vertex};
 
 /// A scene's geometry, materials and textures on one device. Any number of renderers can share it.
@@ -18,8 +20,8 @@ pub struct Content {
     scene: Arc<Scene>,
     pub(super) meshes: Vec<Placement>,
     pub(super) buffers: Vec<Buffer>,
-    /// With ordinary mips, and with those that keep coverage; each made when first needed.
-    materials: Mutex<[Option<Arc<Materials>>; 2]>,
+    /// Each is made when first needed.
+    materials: Mutex<HashMap<Filtering, Arc<Materials>>>,
 }
 
 /// Where one mesh lies.
@@ -81,16 +83,15 @@ impl Content {
         &self.scene
     }
 
-    pub(super) fn materials(&self, coverage_mips: bool) -> Result<Arc<Materials>> {
-        let index = usize::from(coverage_mips);
+    pub(super) fn materials(&self, filtering: Filtering) -> Result<Arc<Materials>> {
         let known = self.materials.lock().clone();
-        if let Some(materials) = &known[index] {
+        if let Some(materials) = known.get(&filtering) {
             return Ok(materials.clone());
         }
         // Made with the lock released, since a thread that waits for mips may be handed another renderer to build.
-        let materials =
-            Arc::new(Materials::new(&self.device, &self.scene, coverage_mips, known[1 - index].as_deref())?);
-        Ok(self.materials.lock()[index].get_or_insert(materials).clone())
+        let others = known.values().map(|other| &**other);
+        let materials = Arc::new(Materials::new(&self.device, &self.scene, filtering, others)?);
+        Ok(self.materials.lock().entry(filtering).or_insert(materials).clone())
     }
 }
 

@@ -13,6 +13,7 @@ use crate::gpu::{
     self, Binding, Buffer, Commands, DescriptorPool, Device, Image, ImageDesc, Layout, Memory, Slice, Slot, Use,
 };
 use crate::mode::Rate;
+use crate::plan::Filtering;
 use crate::refuse;
 use crate::scene::{Alpha, Material, Mips, Sampler, Scene, TextureUse, Wrap};
 use crate::shaders::RATE_BY_DISTANCE;
@@ -46,8 +47,8 @@ pub(super) struct Materials {
 }
 
 impl Materials {
-    /// Textures that `other` already has are shared with it.
-    pub fn new(device: &Arc<Device>, scene: &Scene, coverage_mips: bool, other: Option<&Self>) -> Result<Self> {
+    /// Textures that `others` already have are shared with them.
+    pub fn new<'a>(device: &Arc<Device>, scene: &Scene, filtering: Filtering, others: impl Iterator<Item = &'a Self>) -> Result<Self> {
         let mut commands = Commands::new(device)?;
         let uniforms = Vec::from_iter(scene.materials.iter().map(uniform));
         let buffer = Buffer::new(device, "materials", size_of_val(&*uniforms) as u64, Memory::GpuOnly)?;
@@ -60,18 +61,18 @@ impl Materials {
         // Never read, but some drivers crash on a binding that is left empty.
         let blank = upload(&mut commands, &[RgbaImage::new(1, 1)], vk::Format::R8G8B8A8_UNORM)?;
         let (layout, mut pool) = (Layout::new(device, &[SLOTS])?, DescriptorPool::new(device));
-        let mut textures = other.map(|other| other.textures.clone()).unwrap_or_default();
+        let mut textures = HashMap::from_iter(others.flat_map(|other| other.textures.clone()));
         let (mut samplers, mut sets) = (HashMap::new(), Vec::new());
 
         for (index, material) in (0..).zip(&scene.materials) {
             let mut chosen = Vec::new();
-            for source in sources(material, coverage_mips) {
+            for source in sources(material, filtering) {
                 let Some(source) = source else {
                     chosen.push(None);
                     continue;
                 };
                 if let Entry::Vacant(entry) = samplers.entry(source.sampler) {
-                    entry.insert(create_sampler(device, source.sampler)?);
+                    entry.insert(create_sampler(device, source.sampler, !filtering.trilinear)?);
                 }
                 let image = match textures.entry((source.texture, format!("{:?}", source.mips), source.alpha_only)) {
                     Entry::Occupied(entry) => entry.into_mut(),
@@ -118,8 +119,8 @@ impl Source {
 }
 
 /// In the order of `textures.glsl`. The last is the base texture's alpha alone, in the form that is quickest to read.
-fn sources(material: &Material, coverage_mips: bool) -> impl Iterator<Item = Option<Source>> {
-    let base = if coverage_mips && matches!(material.alpha, Alpha::Mask(_)) {
+fn sources(material: &Material, filtering: Filtering) -> impl Iterator<Item = Option<Source>> {
+    let base = if filtering.coverage_mips && matches!(material.alpha, Alpha::Mask(_)) {
         Mips::KeepCoverage(cutoff(material))
     } else {
         Mips::Color
@@ -127,7 +128,7 @@ fn sources(material: &Material, coverage_mips: bool) -> impl Iterator<Item = Opt
     let whole = |(usage, mips): (Option<TextureUse>, Mips)| {
         usage.map(|TextureUse { texture, sampler, .. }| Source { texture, sampler, mips, alpha_only: false })
     };
-    let alpha = whole((material.base_texture.filter(|_| material.alpha != Alpha::Opaque), base))
+    let alpha = whole((material.base_texture.filter(|_| filtering.alpha_apart && material.alpha != Alpha::Opaque), base))
         .map(|base| Source { sampler: Sampler { nearest_mip: true, ..base.sampler }, alpha_only: true, ..base });
     let mips = [base, Mips::Data, Mips::Normals, Mips::Data, Mips::Color];
     material.textures().into_iter().zip(mips).map(whole).chain([alpha])
@@ -171,7 +172,7 @@ fn upload<P: Pixel<Subpixel = u8>>(commands: &mut Commands, levels: &[ImageBuffe
     Ok(image)
 }
 
-fn create_sampler(device: &Arc<Device>, sampler: Sampler) -> Result<gpu::Sampler> {
+fn create_sampler(device: &Arc<Device>, sampler: Sampler, anisotropic: bool) -> Result<gpu::Sampler> {
     const ANISOTROPY: f32 = 8.0;
     let filter = |nearest: bool| if nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
     let [u, v] = sampler.wrap.map(|wrap| match wrap {
@@ -192,7 +193,7 @@ fn create_sampler(device: &Arc<Device>, sampler: Sampler) -> Result<gpu::Sampler
         .address_mode_v(v)
         // A quarter rather than 0, so that the minification filter can still be chosen.
         .max_lod(if sampler.no_mips { 0.25 } else { vk::LOD_CLAMP_NONE })
-        .anisotropy_enable(trilinear && has_usable_anisotropy(&device.adapter))
+        .anisotropy_enable(anisotropic && trilinear && has_usable_anisotropy(&device.adapter))
         .max_anisotropy(ANISOTROPY.min(device.adapter.core.limits.max_sampler_anisotropy));
     gpu::Sampler::new(device, &info)
 }

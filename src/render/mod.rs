@@ -3,6 +3,7 @@
 mod content;
 mod deferred;
 mod draws;
+mod footprint;
 mod frame;
 mod inspection;
 mod kind;

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::Content;
 use super::deferred::DeferredLighting;
 use super::draws::{DrawList, Triangle};
+use super::footprint::footprint;
 use super::frame::{FrameUniform, Moment};
 use super::inspection::LOG_BYTES;
 use super::lights::Clusters;
@@ -66,6 +67,8 @@ pub(super) struct Prepared<'a> {
     pub selection: &'a Selection<'a>,
     pub list: DrawList,
     pub phase: usize,
+    /// All that is cleared and resolved, if that is less than the picture.
+    pub footprint: Option<Vec<Region>>,
     frame: Slice,
     lights: Slice,
     instances: Slice,
@@ -83,7 +86,7 @@ impl Painter {
         let build = |key: Key| Ok((key, Pipeline::graphics(device, &layout, &pipelines::describe(drawing, key))?));
         let (pipelines, materials) = rayon::join(
             || keys(drawing, &kinds).into_par_iter().map(build).collect::<Result<_>>(),
-            || content.materials(drawing.lighting.coverage_mips),
+            || content.materials(drawing.lighting.filtering),
         );
         let (log_bytes, log_memory) =
             if drawing.job == Job::Log { (LOG_BYTES, Memory::GpuToCpu) } else { (128, Memory::GpuOnly) };
@@ -175,7 +178,11 @@ impl Painter {
             })?;
         } else if drawing.store == Store::Command {
             commands.timed("resolve", |commands| {
-                commands.resolve_image(&self.targets[Role::Color], &self.targets[Role::Resolved]);
+                let (resolved, whole) = (&self.targets[Role::Resolved], [Region::whole(drawing.size)]);
+                if frame.footprint.is_some() {
+                    commands.clear_image(resolved, self.content.scene().background.extend(0.0).into());
+                }
+                commands.resolve_image(&self.targets[Role::Color], resolved, frame.footprint.as_deref().unwrap_or(&whole));
                 Ok(())
             })?;
         }
@@ -199,6 +206,7 @@ impl Painter {
             instances: commands.upload(&list.slots)?,
             sorted_indices: commands.upload(&list.sorted_indices)?,
             alpha_pattern: commands.upload(&self.alpha_pattern)?,
+            footprint: self.drawing.sparse.then(|| footprint(self.content.scene(), moment, self.drawing.size)).flatten(),
             moment,
             selection,
             list,

@@ -73,6 +73,7 @@ impl Painter {
         let colors = pipelines::color_roles(drawing, stages[0]).into_iter().map(attach).collect();
         let mut pass = Pass {
             area,
+            cleared: frame.footprint.as_deref(),
             depth_stencil: drawing.depth_stencil.map(|_| attach(Role::Depth)),
             ..Pass::new(drawing.size, colors)
         };

@@ -135,6 +135,11 @@ impl<'a> Specialisation<'a> {
         matches!(self.alpha, ALPHA_COVERAGE | ALPHA_SHARP)
     }
 
+    /// A driver's centroid may be any covered point, so beside taps the shader finds the true one itself.
+    fn finds_centroid(&self) -> bool {
+        self.shade_at == ShadeAt::Centroid && (!self.hardware || self.drawing.lighting.taps.is_some())
+    }
+
     fn has_shader_mask(&self) -> bool {
         self.drawing.shader_mask.is_some() && !self.settled
     }
@@ -167,15 +172,13 @@ impl<'a> Specialisation<'a> {
 
     fn fragment_shader(&self) -> Option<Spirv> {
         let (drawing, job) = (self.drawing, self.drawing.job);
-        // A driver's centroid may be any covered point. Taps want the mean, which sample shading's groups compute.
-        let mean = self.shade_at == ShadeAt::Centroid && drawing.lighting.taps.is_some();
         let writes_mask = self.hardware && self.computes_mask();
         let mut flags = vec![
             ("ENLARGED", self.enlarged),
             ("CORNERS", fetches_triangles(drawing)),
-            ("CENTROID", self.hardware && self.shade_at == ShadeAt::Centroid && !mean),
+            ("CENTROID", self.hardware && self.shade_at == ShadeAt::Centroid && !self.finds_centroid()),
             ("SAMPLE", self.hardware && self.shade_at == ShadeAt::Sample),
-            ("GROUP", self.hardware && (mean || matches!(self.shade_at, ShadeAt::Groups(_)))),
+            ("GROUP", self.hardware && matches!(self.shade_at, ShadeAt::Groups(_))),
             ("MASK_OUT", writes_mask && !drawing.overrides_coverage),
             ("OVERRIDE", writes_mask && drawing.overrides_coverage),
         ];
@@ -191,7 +194,7 @@ impl<'a> Specialisation<'a> {
             (_, Job::Shade | Job::Masks) => {
                 flags.extend([
                     ("GBUFFER", drawing.lighting.deferred.is_some()),
-                    ("MASK_IN", self.stored_mask() == Some(MaskSource::Input) || (self.hardware && self.taps)),
+                    ("MASK_IN", self.stored_mask() == Some(MaskSource::Input) || (self.hardware && (self.taps || self.finds_centroid()))),
                     ("POST_DEPTH", self.stored_mask() == Some(MaskSource::PostDepth)),
                     ("COVERAGE_TO_COLOR", self.stored_mask() == Some(MaskSource::Hardware)),
                 ]);
@@ -224,8 +227,8 @@ impl<'a> Specialisation<'a> {
         let movement = match self.shade_at {
             ShadeAt::Sample => MOVE_NOWHERE,
             _ if rates.is_some_and(|rates| rates.via.is_none()) => MOVE_TO_BLOCK,
+            _ if self.finds_centroid() => MOVE_TO_CENTROID,
             _ if self.hardware => MOVE_NOWHERE,
-            ShadeAt::Centroid => MOVE_TO_CENTROID,
             _ => MOVE_TO_GROUP,
         };
         let forced_rate = match rates {
@@ -278,6 +281,7 @@ impl<'a> Specialisation<'a> {
             tone_map,
             directional_lights,
             local_lights,
+            (drawing.skips_hidden_quads && self.hardware).into(),
         ]
     }
 
