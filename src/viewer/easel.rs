@@ -19,6 +19,7 @@ const VIEW_PASSES: [&str; 2] = ["probe", "view"];
 pub struct Easel {
     pub planned: Arc<Planned>,
     pub renderer: Renderer,
+    /// Built once the first picture is on its way to the screen, which need not wait for it.
     counter: Option<Renderer>,
     inspector: Option<Inspector>,
     courier: Courier,
@@ -39,7 +40,7 @@ impl Easel {
         // A long accumulation dwarfs the compiling, and is too slow to draw twice.
         let warms_up = plan.picture.samples <= MAX_SAMPLES;
         Ok(Self {
-            counter: planned.counter.clone().map(|plan| Renderer::new(content, plan)).transpose()?,
+            counter: None,
             inspector: plan.request.inspect.then(|| Inspector::new(device)).transpose()?,
             courier: Courier::new(device, window, renderer.output())?,
             planned: planned.clone(),
@@ -53,7 +54,7 @@ impl Easel {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.owed == 0
+        self.owed == 0 && self.counted.is_some()
     }
 
     /// Whether a shot's picture has yet to be finished.
@@ -64,6 +65,7 @@ impl Easel {
     /// Does what is left to do of a job: at most one frame, and its measurements.
     pub fn advance(&mut self, commands: &mut Commands, job: &Job) -> Result<Drawn> {
         let last = self.last.take();
+        let is_first = last.is_none();
         match &last {
             // A pause keeps the frame as it was in motion, ghosts and all.
             Some((shot, _)) if shot.time != job.shot.time => self.owed = 1,
@@ -81,7 +83,7 @@ impl Easel {
             Some((_, drawn)) if self.owed == 0 => drawn,
             last => self.draw(commands, job.shot, last.map(|(_, drawn)| drawn))?,
         };
-        if self.counted.is_none_or(|shot| shot != job.shot && !job.moving) {
+        if !is_first && self.counted.is_none_or(|shot| shot != job.shot && !job.moving) {
             drawn.invocations = self.count_invocations(commands, job.shot)?;
             self.counted = Some(job.shot);
         }
@@ -109,7 +111,11 @@ impl Easel {
     }
 
     fn count_invocations(&mut self, commands: &mut Commands, shot: Shot) -> Result<Option<f64>> {
-        if let Some(counter) = &mut self.counter {
+        if let Some(plan) = &self.planned.counter {
+            let counter = match &mut self.counter {
+                Some(counter) => counter,
+                none => none.insert(Renderer::new(self.renderer.content(), plan.clone())?),
+            };
             commands.run(|commands| counter.draw(commands, shot))?;
         }
         let renderer = self.counter.as_ref().unwrap_or(&self.renderer);
