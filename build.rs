@@ -11,7 +11,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, thread};
 
-use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
+use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 type Defines = BTreeSet<String>;
@@ -105,6 +105,10 @@ fn compile(
     let mut options = CompileOptions::new()?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_3 as u32);
     options.set_warnings_as_errors();
+    // Otherwise every start pays for the driver to do it. Shaders that test the driver reach it as they were written.
+    if !name.starts_with("check/") && !name.starts_with("capture/") {
+        options.set_optimization_level(OptimizationLevel::Performance);
+    }
     options.set_include_callback(|included, _, _, _| {
         let content = fs::read_to_string(Path::new(ROOT).join(included)).map_err(|error| error.to_string())?;
         Ok(ResolvedInclude { resolved_name: included.to_owned(), content })
@@ -113,7 +117,7 @@ fn compile(
         options.add_macro_definition(define, None);
     }
     let mut hasher = DefaultHasher::new();
-    compiler.preprocess(source, name, "main", Some(&options))?.as_text().hash(&mut hasher);
+    (include_str!("build.rs"), compiler.preprocess(source, name, "main", Some(&options))?.as_text()).hash(&mut hasher);
     let file = out.join(format!("{:016x}.spv", hasher.finish()));
     if !file.exists() {
         let built = compiler.compile_into_spirv(source, kind, name, "main", Some(&options));
