@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use glam::Vec3;
@@ -32,6 +32,7 @@ pub(super) struct Placement {
     pub triangles: u32,
     /// The centre and half size of a box round it.
     pub bounds: [Vec3; 2],
+    centres: OnceLock<Vec<Vec3>>,
 }
 
 impl Content {
@@ -58,6 +59,7 @@ impl Content {
                 vertex_bytes,
                 triangles,
                 bounds: bounds(&mesh.vertices),
+                centres: OnceLock::new(),
             });
             batch.push((vertices, indices));
             if bytes >= BATCH_BYTES || index + 1 == scene.meshes.len() {
@@ -81,6 +83,13 @@ impl Content {
     /// What it was made from.
     pub fn scene(&self) -> &Arc<Scene> {
         &self.scene
+    }
+
+    /// The middle of each of a mesh's triangles, worked out when it is first sorted.
+    pub(super) fn centres(&self, mesh: usize) -> &[Vec3] {
+        let Mesh { vertices, indices, .. } = &self.scene.meshes[mesh];
+        let centre = |corners: &[u32]| corners.iter().map(|&corner| Vec3::from(vertices[corner as usize].position)).sum::<Vec3>() / 3.0;
+        self.meshes[mesh].centres.get_or_init(|| indices.chunks_exact(3).map(centre).collect())
     }
 
     pub(super) fn materials(&self, filtering: Filtering) -> Result<Arc<Materials>> {

@@ -70,8 +70,8 @@ impl DrawList {
                 && list.sorted_indices.len() as u32 / 3 + triangles <= MOST_SORTED_TRIANGLES;
             let sorted_from = (wants_sorting && can_sort).then_some(list.sorted_indices.len() as u32);
             if sorted_from.is_some() {
-                list.sorted_indices
-                    .extend(back_to_front(&scene.meshes[mesh], transform.transpose() * moment.view.depth_plane()));
+                let depth_plane = transform.transpose() * moment.view.depth_plane();
+                sort_back_to_front(&scene.meshes[mesh], content.centres(mesh), depth_plane, &mut list.sorted_indices);
             }
             let mirrored = transform.determinant() < 0.0;
             match list.draws.last_mut() {
@@ -167,10 +167,10 @@ fn slot_of(moment: &Moment, index: usize, first_id: u32) -> Slot {
     }
 }
 
-fn back_to_front(mesh: &Mesh, depth_plane: Vec4) -> impl Iterator<Item = u32> {
-    let depth = |corner: &u32| depth_plane.xyz().dot(mesh.vertices[*corner as usize].position.into());
-    let keyed = |corners: &[u32; 3]| (corners.iter().map(depth).sum::<f32>(), *corners);
-    let mut triangles = Vec::from_iter(mesh.indices.as_chunks().0.iter().map(keyed));
-    triangles.sort_by(|a, b| b.0.total_cmp(&a.0));
-    triangles.into_iter().flat_map(|(_, corners)| corners)
+/// Appends a mesh's indices, farthest triangle first.
+fn sort_back_to_front(mesh: &Mesh, centres: &[Vec3], depth_plane: Vec4, indices: &mut Vec<u32>) {
+    let mut order = Vec::from_iter(centres.iter().map(|&centre| -depth_plane.xyz().dot(centre)).zip(0u32..));
+    radsort::sort_by_key(&mut order, |&(nearness, _)| nearness);
+    let triangles = mesh.indices.as_chunks::<3>().0;
+    indices.extend(order.iter().flat_map(|&(_, triangle)| triangles[triangle as usize]));
 }
