@@ -24,9 +24,10 @@ float arriving(uint index, vec3 position, out vec3 to_light) {
 }
 
 void receive_local(inout Received sum, uint index, vec3 position, Reflector reflector, bool taps) {
-    // Most lights of a cluster do not reach a given point in it, and this finds them with a third of the reads.
+    // Many lights of a cluster are out of reach or behind the surface, and this finds them with a third of the reads.
     vec4 light = lights[index].position;
-    if (dot(light.xyz - position, light.xyz - position) * light.w >= 1.0) return;
+    vec3 offset = light.xyz - position, front = reflector.shading == SHADING_LEAF ? vec3(0.0) : reflector.normal;
+    if (max(dot(offset, offset) * light.w - 1.0, -dot(offset, front)) > 0.0) return;
     vec3 to_light;
     float share = arriving(index, position, to_light);
     if (share > 0.0) receive(sum, reflector, to_light, share * lights[index].color.rgb, taps);
