@@ -111,7 +111,8 @@ impl Commands {
         let mut colors = Vec::from_iter(pass.colors.iter().map(|color| self.attach(color, Use::ColorAttachment)));
         let mut depth_stencil = pass.depth_stencil.map(|attachment| self.attach(&attachment, Use::DepthAttachment));
         let mut clears = Vec::new();
-        let attachments = pass.colors.iter().chain(&pass.depth_stencil).zip(colors.iter_mut().chain(&mut depth_stencil));
+        let attachments =
+            pass.colors.iter().chain(&pass.depth_stencil).zip(colors.iter_mut().chain(&mut depth_stencil));
         for (color_attachment, (attachment, info)) in (0..).zip(attachments) {
             if pass.cleared.is_some() && info.load_op == vk::AttachmentLoadOp::CLEAR {
                 info.load_op = vk::AttachmentLoadOp::DONT_CARE;

@@ -5,7 +5,7 @@ use ash::vk::{self, ImageLayout as Layout};
 use bytemuck::Pod;
 use glam::UVec2;
 
-use super::{Buffer, Commands, Image, Memory, Slice, Use, Region};
+use super::{Buffer, Commands, Image, Memory, Region, Slice, Use};
 
 impl Commands {
     /// Fills a colour image. Zeros clear an integer image too.
@@ -119,7 +119,13 @@ impl Commands {
         let regions = Vec::from_iter(parts.iter().map(|Region { origin, size }| {
             let offset = vk::Offset3D { x: origin.x as i32, y: origin.y as i32, z: 0 };
             let extent = vk::Extent3D { width: size.x, height: size.y, depth: 1 };
-            vk::ImageResolve { src_subresource: layers, src_offset: offset, dst_subresource: layers, dst_offset: offset, extent }
+            vk::ImageResolve {
+                src_subresource: layers,
+                src_offset: offset,
+                dst_subresource: layers,
+                dst_offset: offset,
+                extent,
+            }
         }));
         let (from, to) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
         // SAFETY: the buffer is recording, and both images are retained and in those layouts.

@@ -275,7 +275,10 @@ impl Drawing {
         let to_coverage = |alpha: AlphaMode| matches!(alpha, AlphaMode::Coverage | AlphaMode::Sharp);
         // Into a G-buffer, alpha-to-coverage leaves alpha as it was cleared.
         let keeps_alpha = self.lighting.deferred.is_some() && (to_coverage(self.cutouts) || to_coverage(self.blended));
-        self.job == Job::Shade && self.mixed.is_none() && self.sample_mask.or(self.shader_mask).is_none() && !keeps_alpha
+        self.job == Job::Shade
+            && self.mixed.is_none()
+            && self.sample_mask.or(self.shader_mask).is_none()
+            && !keeps_alpha
     }
 
     /// How many colours per pixel are left at the end.

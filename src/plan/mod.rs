@@ -19,7 +19,9 @@ use std::collections::BTreeSet;
 use glam::UVec2;
 use serde::Serialize;
 
-pub use drawing::{Average, Drawing, Filtering, Job, Lighting, ListRule, MaskSource, Mixed, Prepass, Raster, ShadeAt, Store};
+pub use drawing::{
+    Average, Drawing, Filtering, Job, Lighting, ListRule, MaskSource, Mixed, Prepass, Raster, ShadeAt, Store,
+};
 pub use figures::SampleCounts;
 pub use inspection::Inspection;
 pub use rates::Rates;
@@ -62,7 +64,8 @@ impl Traits {
             tone_mapped: scene.tone_mapped,
             alpha: scene.materials.iter().any(|material| material.alpha != Alpha::Opaque),
             lights: scene.lamps.len() as u32,
-            directional_lights: scene.lamps.iter().filter(|lamp| lamp.light.kind == LightKind::Directional).count() as u32,
+            directional_lights: scene.lamps.iter().filter(|lamp| lamp.light.kind == LightKind::Directional).count()
+                as u32,
         }
     }
 }
@@ -148,8 +151,8 @@ pub fn plan(request: Request, caps: &Caps) -> Result<Plan, BadInput> {
         let drawing = planner.draw(&mode, job, true)?;
         Ok(Drawing { lighting: Lighting { deferred: None, taps: None, ..picture.lighting }, ..drawing })
     };
-    let motion = (mode.is_temporal() || request.view == View::Velocity)
-        .then(|| companion(Mode::default(), Job::Motion));
+    let motion =
+        (mode.is_temporal() || request.view == View::Velocity).then(|| companion(Mode::default(), Job::Motion));
     let motion = motion.transpose()?;
     let probe = probe_for(request.view, &mode, &picture).map(|(mode, job)| companion(mode, job)).transpose()?;
     let inspection = request.inspect.then(|| Inspection::new(&mode, &picture, companion)).transpose()?;

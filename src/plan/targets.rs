@@ -168,7 +168,11 @@ impl Drawing {
     pub fn memory(&self) -> Vec<(&'static str, u64)> {
         let images = self.targets.iter().map(|target| (target.role.into(), self.bytes(target)));
         images
-            .chain([("fragment lists", self.list_bytes()), ("light clusters", self.cluster_bytes()), ("edge queue", self.queue_bytes())])
+            .chain([
+                ("fragment lists", self.list_bytes()),
+                ("light clusters", self.cluster_bytes()),
+                ("edge queue", self.queue_bytes()),
+            ])
             .filter(|(_, bytes)| *bytes > 0)
             .collect()
     }

@@ -88,7 +88,9 @@ impl Content {
     /// The middle of each of a mesh's triangles, worked out when it is first sorted.
     pub(super) fn centres(&self, mesh: usize) -> &[Vec3] {
         let Mesh { vertices, indices, .. } = &self.scene.meshes[mesh];
-        let centre = |corners: &[u32]| corners.iter().map(|&corner| Vec3::from(vertices[corner as usize].position)).sum::<Vec3>() / 3.0;
+        let centre = |corners: &[u32]| {
+            corners.iter().map(|&corner| Vec3::from(vertices[corner as usize].position)).sum::<Vec3>() / 3.0
+        };
         self.meshes[mesh].centres.get_or_init(|| indices.chunks_exact(3).map(centre).collect())
     }
 

@@ -65,7 +65,8 @@ impl DeferredLighting {
         area: Region,
     ) -> Result<()> {
         let roles = [Role::Color, Role::Albedo, Role::Normal, Role::Depth, Role::Mask];
-        let mut bindings = Vec::from(roles.map(|role| Binding::Texture(targets.find(role).unwrap_or(&targets[Role::Color]))));
+        let mut bindings =
+            Vec::from(roles.map(|role| Binding::Texture(targets.find(role).unwrap_or(&targets[Role::Color]))));
         bindings.extend([Binding::Buffer(&self.queue), Binding::Image(&targets[Role::Resolved])]);
         let (layers, capacity) = (drawing.kept_colors(), drawing.queue_capacity());
         let rounds = if capacity > 0 { ROUNDS.min(drawing.samples) } else { 1 };

@@ -37,7 +37,8 @@ pub(super) fn footprint(scene: &Scene, moment: &Moment, size: UVec2) -> Option<V
         }
     }
     let strip = |(index, (left, right)): (u32, (u32, u32))| {
-        let region = Region { origin: UVec2::new(left, index * STRIP), size: UVec2::new(right.checked_sub(left)?, STRIP) };
+        let region =
+            Region { origin: UVec2::new(left, index * STRIP), size: UVec2::new(right.checked_sub(left)?, STRIP) };
         region.intersection(Region::whole(size))
     };
     let strips = Vec::from_iter((0..).zip(ends).filter_map(strip));

@@ -48,7 +48,12 @@ pub(super) struct Materials {
 
 impl Materials {
     /// Textures that `others` already have are shared with them.
-    pub fn new<'a>(device: &Arc<Device>, scene: &Scene, filtering: Filtering, others: impl Iterator<Item = &'a Self>) -> Result<Self> {
+    pub fn new<'a>(
+        device: &Arc<Device>,
+        scene: &Scene,
+        filtering: Filtering,
+        others: impl Iterator<Item = &'a Self>,
+    ) -> Result<Self> {
         let mut commands = Commands::new(device)?;
         let uniforms = Vec::from_iter(scene.materials.iter().map(uniform));
         let buffer = Buffer::new(device, "materials", size_of_val(&*uniforms) as u64, Memory::GpuOnly)?;
@@ -109,7 +114,8 @@ struct Source {
 impl Source {
     fn upload(&self, commands: &mut Commands, scene: &Scene) -> Result<Image> {
         let levels = scene.textures[self.texture].levels(self.mips);
-        let alpha = |level: &RgbaImage| GrayImage::from_fn(level.width(), level.height(), |x, y| [level[(x, y)][3]].into());
+        let alpha =
+            |level: &RgbaImage| GrayImage::from_fn(level.width(), level.height(), |x, y| [level[(x, y)][3]].into());
         match self.mips {
             _ if self.alpha_only => upload(commands, &Vec::from_iter(levels.iter().map(alpha)), vk::Format::R8_UNORM),
             Mips::Color | Mips::KeepCoverage(_) => upload(commands, &levels, vk::Format::R8G8B8A8_SRGB),
@@ -128,8 +134,9 @@ fn sources(material: &Material, filtering: Filtering) -> impl Iterator<Item = Op
     let whole = |(usage, mips): (Option<TextureUse>, Mips)| {
         usage.map(|TextureUse { texture, sampler, .. }| Source { texture, sampler, mips, alpha_only: false })
     };
-    let alpha = whole((material.base_texture.filter(|_| filtering.alpha_apart && material.alpha != Alpha::Opaque), base))
-        .map(|base| Source { sampler: Sampler { nearest_mip: true, ..base.sampler }, alpha_only: true, ..base });
+    let alpha =
+        whole((material.base_texture.filter(|_| filtering.alpha_apart && material.alpha != Alpha::Opaque), base))
+            .map(|base| Source { sampler: Sampler { nearest_mip: true, ..base.sampler }, alpha_only: true, ..base });
     let mips = [base, Mips::Data, Mips::Normals, Mips::Data, Mips::Color];
     material.textures().into_iter().zip(mips).map(whole).chain([alpha])
 }
@@ -155,7 +162,11 @@ fn uniform(material: &Material) -> Uniform {
     }
 }
 
-fn upload<P: Pixel<Subpixel = u8>>(commands: &mut Commands, levels: &[ImageBuffer<P, Vec<u8>>], format: vk::Format) -> Result<Image> {
+fn upload<P: Pixel<Subpixel = u8>>(
+    commands: &mut Commands,
+    levels: &[ImageBuffer<P, Vec<u8>>],
+    format: vk::Format,
+) -> Result<Image> {
     let (size, limit) =
         (UVec2::from(levels[0].dimensions()), commands.device().adapter.core.limits.max_image_dimension2_d);
     if size.max_element() > limit {

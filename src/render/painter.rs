@@ -182,7 +182,11 @@ impl Painter {
                 if frame.footprint.is_some() {
                     commands.clear_image(resolved, self.content.scene().background.extend(0.0).into());
                 }
-                commands.resolve_image(&self.targets[Role::Color], resolved, frame.footprint.as_deref().unwrap_or(&whole));
+                commands.resolve_image(
+                    &self.targets[Role::Color],
+                    resolved,
+                    frame.footprint.as_deref().unwrap_or(&whole),
+                );
                 Ok(())
             })?;
         }
@@ -206,7 +210,11 @@ impl Painter {
             instances: commands.upload(&list.slots)?,
             sorted_indices: commands.upload(&list.sorted_indices)?,
             alpha_pattern: commands.upload(&self.alpha_pattern)?,
-            footprint: self.drawing.sparse.then(|| footprint(self.content.scene(), moment, self.drawing.size)).flatten(),
+            footprint: self
+                .drawing
+                .sparse
+                .then(|| footprint(self.content.scene(), moment, self.drawing.size))
+                .flatten(),
             moment,
             selection,
             list,

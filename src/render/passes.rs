@@ -108,7 +108,9 @@ impl Painter {
             (Role::Depth, _) if drawing.prepass.is_some() && stages == [Stage::Main] => Load::Keep,
             (Role::Depth, _) => Load::Depth(1.0),
             // Not every device has a fast clear.
-            _ if drawing.overwrites() && scene.dome.is_some_and(|dome| frame.moment.view.sees_only(dome)) => Load::Discard,
+            _ if drawing.overwrites() && scene.dome.is_some_and(|dome| frame.moment.view.sees_only(dome)) => {
+                Load::Discard
+            }
             // Deferred shading keeps in alpha how much of the lit surface shows.
             (Role::Color, Job::Shade) => {
                 Load::Color(scene.background.extend(f32::from(self.deferred.is_some())).into())

@@ -194,7 +194,11 @@ impl<'a> Specialisation<'a> {
             (_, Job::Shade | Job::Masks) => {
                 flags.extend([
                     ("GBUFFER", drawing.lighting.deferred.is_some()),
-                    ("MASK_IN", self.stored_mask() == Some(MaskSource::Input) || (self.hardware && (self.taps || self.finds_centroid()))),
+                    (
+                        "MASK_IN",
+                        self.stored_mask() == Some(MaskSource::Input)
+                            || (self.hardware && (self.taps || self.finds_centroid())),
+                    ),
                     ("POST_DEPTH", self.stored_mask() == Some(MaskSource::PostDepth)),
                     ("COVERAGE_TO_COLOR", self.stored_mask() == Some(MaskSource::Hardware)),
                 ]);
