@@ -3,8 +3,8 @@
 // modulation and blending. With as many colours as samples it is plain multisampling.
 #include "lists/replay.glsl"
 
-layout(constant_id = 7) const bool MODULATE_RGB = false;
-layout(constant_id = 8) const bool MODULATE_ALPHA = false;
+layout(constant_id = 8) const bool MODULATE_RGB = false;
+layout(constant_id = 9) const bool MODULATE_ALPHA = false;
 
 bool comes_first(uint a, uint b) {
     return nodes[a].id < nodes[b].id;

@@ -11,7 +11,7 @@ layout(constant_id = 4) const bool KEEP_DEPTHS = false;
 // Take each colour to display range before averaging, through the tone curve or not.
 layout(constant_id = 5) const bool TO_DISPLAY = false;
 layout(constant_id = 6) const bool TONE_MAP = false;
-const bool GRID = true;
+layout(constant_id = 7) const bool GRID = false;
 #include "pattern.glsl"
 
 #define LIST_BINDING 1
@@ -90,6 +90,11 @@ void main() {
         return;
     }
     uint head = imageLoad(heads, ivec3(pixel, 0)).x, count = 0;
+    if (head == 0 && !KEEP_COLORS && !KEEP_DEPTHS) {
+        vec3 background = TO_DISPLAY ? to_display(frame.background.rgb, TONE_MAP) : frame.background.rgb;
+        imageStore(color_layers, ivec3(pixel, 0), vec4(background, 0.0));
+        return;
+    }
     for (uint node = head; node != 0 && count <= MAX_FRAGMENTS_PER_PIXEL; node = nodes[node].next) count++;
     if (count > MAX_FRAGMENTS_PER_PIXEL) {
         overfull = 1;

@@ -8,7 +8,7 @@
 //   take the stored colour that is most like it.
 #include "lists/replay.glsl"
 
-layout(constant_id = 7) const uint STORED = 1;
+layout(constant_id = 8) const uint STORED = 1;
 
 struct Slot {
     vec4 color;
@@ -48,6 +48,7 @@ void store(Slot newcomer) {
 
 // The one of some samples that is nearest to another, which is that one itself if there are none.
 uint nearest(ivec2 pixel, uint index, uint among) {
+    if ((among >> index & 1u) != 0) return index;
     uint best = index;
     float least = 9.0;
     for (; among != 0; among &= among - 1u) {
@@ -97,9 +98,9 @@ uint replay(ivec2 pixel, uint first) {
     }
 
     for (uint slot = 0; slot < STORED; slot++) {
-        for (uint bits = slots[slot].samples; bits != 0; bits &= bits - 1u) {
+        for (uint i = 0; i < SAMPLES; i++) colors[i] = (slots[slot].samples >> i & 1u) != 0 ? slots[slot].color : colors[i];
+        for (uint bits = KEEP_DEPTHS ? slots[slot].samples : 0; bits != 0; bits &= bits - 1u) {
             uint i = findLSB(bits), own_anchors = slots[slot].samples & anchors;
-            colors[i] = slots[slot].color;
             depths[i] = own_anchors != 0 ? depths[nearest(pixel, i, own_anchors)] : slots[slot].depth;
         }
     }

@@ -35,6 +35,17 @@ impl Region {
         offsets.map(|offset| Self { origin: self.origin + offset, size: piece.min(self.size - offset) }).collect()
     }
 
+    /// How many pixels it has.
+    pub fn pixels(self) -> u64 {
+        self.size.as_u64vec2().element_product()
+    }
+
+    /// This and another as one, if that is as wide and lies right below.
+    pub fn joined(self, below: Self) -> Option<Self> {
+        let abuts = below.origin == self.origin + UVec2::Y * self.size.y && below.size.x == self.size.x;
+        abuts.then(|| Self { size: self.size + UVec2::Y * below.size.y, ..self })
+    }
+
     /// The part that lies in another region, if any.
     pub fn intersection(self, other: Self) -> Option<Self> {
         let (origin, end) = (self.origin.max(other.origin), (self.origin + self.size).min(other.origin + other.size));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::caps::{Caps, Gpu};
+use crate::caps::{Caps, DeviceKind, Gpu};
 use crate::features::Feature;
 use crate::plan::Plan;
 use crate::render::Content;
@@ -29,7 +29,10 @@ impl Batch {
     ) -> Result<Vec<T>> {
         let mut results = Vec::new();
         let demands = plans.iter().map(|plan| (&plan.needs, plan.memory_bytes()));
-        for mut batch in Self::split(demands, caps.limits.memory_bytes) {
+        // The rest is for the content, a renderer that counts invocations, and other programs. A software driver's
+        // memory is the whole machine's, and once that is paged the times mean nothing.
+        let room = (caps.limits.memory_bytes / 3).min(if caps.device.kind == DeviceKind::Cpu { 1 << 30 } else { 4 << 30 });
+        for mut batch in Self::split(demands, room) {
             let places = std::mem::take(&mut batch.members);
             let members = Vec::from_iter(places.iter().map(|&place| &plans[place]));
             results.extend(places.into_iter().zip(measure(batch, &members)?));
@@ -39,9 +42,7 @@ impl Batch {
     }
 
     /// Puts each plan's features and bytes in the first batch that can take them. One that is too large to share gets its own.
-    fn split<'a>(demands: impl Iterator<Item = (&'a BTreeSet<Feature>, u64)>, device_bytes: u64) -> Vec<Self> {
-        // The rest is for the content, a renderer that counts invocations, and other programs.
-        let room = (device_bytes / 3).min(4 << 30);
+    fn split<'a>(demands: impl Iterator<Item = (&'a BTreeSet<Feature>, u64)>, room: u64) -> Vec<Self> {
         let mut batches: Vec<Self> = Vec::new();
         for (index, (needs, bytes)) in demands.enumerate() {
             let fits = |batch: &Self| batch.bytes + bytes <= room && batch.allows(needs);
@@ -82,6 +83,6 @@ fn rivals_and_what_does_not_fit_go_to_later_batches() {
         (BTreeSet::new(), 250),
         (BTreeSet::new(), 10),
     ];
-    let batches = Batch::split(demands.iter().map(|(needs, bytes)| (needs, *bytes)), 300);
+    let batches = Batch::split(demands.iter().map(|(needs, bytes)| (needs, *bytes)), 100);
     assert_eq!(Vec::from_iter(batches.into_iter().map(|batch| batch.members)), [vec![0, 2, 5], vec![1, 3], vec![4]]);
 }

@@ -42,7 +42,7 @@ pub(super) fn footprint(scene: &Scene, moment: &Moment, size: UVec2) -> Option<V
         region.intersection(Region::whole(size))
     };
     let strips = Vec::from_iter((0..).zip(ends).filter_map(strip));
-    let covered: f32 = strips.iter().map(|strip| strip.size.as_vec2().element_product()).sum();
+    let covered = strips.iter().map(|strip| strip.pixels()).sum::<u64>() as f32;
     (!strips.is_empty() && covered < LARGEST_SHARE * pixels).then_some(strips)
 }
 

@@ -44,6 +44,7 @@ impl Lists {
             drawing.target(Role::Depth).is_some().into(),
         ];
         constants.extend(drawing.average.constants());
+        constants.push(drawing.patterns[0].is_grid().into());
         let (shader, numbers) = match rule {
             ListRule::Merge => {
                 let mixed = drawing.mixed.as_ref();
@@ -101,16 +102,26 @@ impl Lists {
         while let Some(part) = parts.pop() {
             commands.clear_counters(&self.nodes.buffer);
             list(commands, part)?;
-            let listed = u64::from(self.read_counters(commands)?[0]);
             self.replay(commands, targets, frame, Part { origin: part.origin, size: part.size, table: self.table })?;
+            let counters = self.read_counters(commands)?;
+            let (listed, overfull) = (u64::from(counters[0]), counters[1] != 0);
+            // The pixels that would half fill the list, if they are like these.
+            let fitting = part.pixels() * capacity / listed.max(1) / 2;
             if listed > capacity && part.size != UVec2::ONE {
-                parts.extend(part.split(part.size.as_u64vec2().element_product() * capacity / listed / 2));
+                parts.extend(part.split(fitting));
                 continue;
             }
-            if listed > capacity || self.read_counters(commands)?[1] != 0 {
+            if listed > capacity || overfull {
                 refuse!(
                     "more than {MAX_FRAGMENTS_PER_PIXEL} fragments touch one pixel, which is more than this mode can list; use a larger size"
                 );
+            }
+            // Every part costs all the geometry, so where there is little to list they grow.
+            while let [.., above, below] = parts[..]
+                && let Some(both) = above.joined(below).filter(|both| both.pixels() <= fitting.min(4 * part.pixels()))
+            {
+                parts.truncate(parts.len() - 2);
+                parts.push(both);
             }
         }
         Ok(())

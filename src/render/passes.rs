@@ -44,7 +44,7 @@ impl Painter {
                         unsubmitted = 0;
                     }
                     self.pass(commands, frame, stages, layer, band)?;
-                    unsubmitted += band.size.as_u64vec2().element_product()
+                    unsubmitted += band.pixels()
                         * u64::from(drawing.samples / drawing.passes())
                         + triangles;
                 }

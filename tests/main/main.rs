@@ -15,6 +15,7 @@ mod gltf;
 mod inspect;
 mod lighting;
 mod rig;
+mod shortcuts;
 mod sweep;
 mod temporal;
 mod tour;

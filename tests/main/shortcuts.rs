@@ -1,0 +1,87 @@
+//! Work that the renderer leaves out must never show.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec4};
+use samplescope::gpu::Commands;
+use samplescope::render::{Content, Renderer, Shot};
+use samplescope::scene::{Alpha, Light, Material, Orbit, Scene, Shape};
+
+use crate::rig::{Canvas, Job, device, difference, lesson, unlit};
+
+/// The last of several shots by one renderer, whose images still hold the earlier ones.
+fn last_of(job: &Job, mode: &str, orbits: &[Orbit]) -> image::RgbaImage {
+    let plan = job.plan(mode);
+    let device = device(&plan.needs);
+    let mut renderer = Renderer::new(&Content::new(&device, job.scene.clone()).unwrap(), plan).unwrap();
+    let mut commands = Commands::new(&device).unwrap();
+    orbits.iter().map(|&orbit| renderer.still(&mut commands, Shot { time: 0.0, orbit }).unwrap()).last().unwrap()
+}
+
+#[test]
+fn a_sparse_picture_equals_one_that_was_cleared_and_resolved_whole() {
+    for seed in 0..8 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut canvas = Canvas::new(301, 170, false);
+        for _ in 0..4 {
+            let place = Vec3::new(rng.f32() * 300.0 - 20.0, rng.f32() * 170.0 - 20.0, 0.0);
+            let corners = [0; 3].map(|_| place + Vec3::new(rng.f32(), rng.f32(), rng.f32()) * 45.0);
+            let alpha = if rng.bool() { Alpha::Blend } else { Alpha::Opaque };
+            canvas.triangle(corners, Material { alpha, ..unlit(Vec4::new(rng.f32(), 1.0, rng.f32(), 0.6)) });
+        }
+        let scene = Scene { background: Vec3::new(0.1, 0.2, 0.6), ..canvas.builder.finish() };
+        let job = Job::new(scene, 301, 170);
+        let orbits = [Orbit { dolly: -2.0, ..Orbit::default() }, Orbit { yaw: 0.3, ..Orbit::default() }];
+        for options in ["", "+taa2", "+scale=1.41"] {
+            let whole = last_of(&job, &format!("msaa4+resolve=pass{options}"), &orbits);
+            let sparse = last_of(&job, &format!("msaa4{options}"), &orbits);
+            assert!(difference(&sparse, &whole).worst <= 1, "seed {seed}, {options}");
+        }
+    }
+}
+
+#[test]
+fn a_dome_stands_in_for_the_clear_only_while_it_fills_the_view() {
+    let domed = Job::new(lesson("courtyard"), 96, 54);
+    let cleared = Job { scene: Arc::new(Scene { dome: None, ..Scene::clone(&domed.scene) }), ..domed.clone() };
+    let (upwards, far_outside) = (Orbit { pitch: -1.6, ..Orbit::default() }, Orbit { dolly: 9.0, ..Orbit::default() });
+    for mode in ["none", "msaa4+deferred=edges", "msaa4+sample-mask=0x5"] {
+        for orbit in [upwards, far_outside] {
+            let [with, without] = [&domed, &cleared].map(|job| last_of(job, mode, &[Orbit::default(), orbit]));
+            assert_eq!(difference(&with, &without).worst, 0, "{mode}, {orbit:?}");
+        }
+    }
+}
+
+#[test]
+fn edge_pixels_are_lit_whether_or_not_their_queue_has_room() {
+    // Slats narrower than a pixel, each at its own depth, put several surfaces in every pixel that they cross.
+    for slatted_width in [4.0, 64.0] {
+        let mut canvas = Canvas::new(64, 24, false);
+        for slat in 0..(slatted_width / 0.3) as u32 {
+            let color = Vec3::new((slat % 3) as f32 / 2.0, (slat % 5) as f32 / 4.0, 0.5);
+            let material = canvas.builder.material(Material::dielectric(color, 0.8));
+            let place = Vec3::new(0.3 * slat as f32 - 32.0, 0.0, (slat % 7) as f32 * 3.0);
+            canvas.builder.add(material, Shape::rectangle(0.3, 24.0).at(place));
+        }
+        canvas.builder.light(0, Light::point(Vec3::Z * 40.0, Vec3::splat(2000.0), f32::INFINITY));
+        let job = canvas.job();
+        let (edges, all) = (job.render("msaa4+deferred=edges"), job.render("msaa4+deferred=all"));
+        assert!(all[(2, 12)][2] > 50 && difference(&edges, &all).worst <= 1, "{slatted_width} pixels");
+        assert_eq!(edges, job.render("msaa4+deferred=edges"));
+    }
+}
+
+#[test]
+fn taps_shade_a_plain_material_at_the_mean_of_its_samples() {
+    // The mean of a linear ramp over any samples is its value at their mean position.
+    let mut canvas = Canvas::new(8, 8, false);
+    let material = canvas.builder.material(unlit(Vec4::ONE));
+    let ramp = Shape::polygon([Vec2::new(-3.3, -3.6), Vec2::new(3.1, -2.2), Vec2::new(-0.4, 3.7)])
+        .painted(|at, _| Vec4::new(0.5 + at.x / 7.0, 0.5 + at.y / 8.0, 0.0, 1.0));
+    canvas.builder.add(material, ramp);
+    let job = canvas.job();
+    let supersampled = job.render("ssaa4");
+    assert!(difference(&job.render("msaa4"), &supersampled).worst > 2);
+    assert!(difference(&job.render("msaa4+taps"), &supersampled).worst <= 1);
+}
