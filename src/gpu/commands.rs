@@ -32,6 +32,7 @@ pub struct Commands {
     label: Option<CString>,
     /// Host-visible buffers for `upload`, each with the bytes that are taken.
     staging: Vec<(Buffer, u64)>,
+    readback: Option<Buffer>,
     retained: Vec<Arc<dyn Any + Send + Sync>>,
     stop: Option<Arc<AtomicBool>>,
 }
@@ -58,6 +59,7 @@ impl Commands {
             timer: Timer::new(device)?,
             label: None,
             staging: Vec::new(),
+            readback: None,
             retained: Vec::new(),
             stop: None,
         };
@@ -199,6 +201,16 @@ impl Commands {
         let offset = std::mem::replace(taken, (*taken + size).next_multiple_of(ALIGNMENT));
         buffer.write(offset, values);
         Ok(Slice { buffer: buffer.clone(), offset, size })
+    }
+
+    /// Memory for a batch to fill and the CPU to read, which the next call may hand out again.
+    pub fn readback(&mut self, size: u64) -> Result<Slice> {
+        /// A larger buffer is not worth holding on to.
+        const LARGEST_KEPT: u64 = 16 << 20;
+        let fitting = self.readback.take().filter(|buffer| buffer.size() >= size);
+        let buffer = fitting.map_or_else(|| Buffer::new(&self.device, "readback", size, Memory::GpuToCpu), Ok)?;
+        self.readback = (buffer.size() <= LARGEST_KEPT).then(|| buffer.clone());
+        Ok(Slice { buffer, offset: 0, size })
     }
 
     /// Readies an image for a use. Call it outside passes.

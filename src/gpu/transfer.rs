@@ -5,7 +5,7 @@ use ash::vk::{self, ImageLayout as Layout};
 use bytemuck::Pod;
 use glam::UVec2;
 
-use super::{Buffer, Commands, Image, Memory, Region, Slice, Use};
+use super::{Buffer, Commands, Image, Region, Slice, Use};
 
 impl Commands {
     /// Fills a colour image. Zeros clear an integer image too.
@@ -92,7 +92,7 @@ impl Commands {
     /// Runs a batch of its own that reads a single-sampled image, every layer of it. `T` is one texel.
     pub fn read_image<T: Pod>(&mut self, image: &Image) -> Result<Vec<T>> {
         let count = image.size().as_usizevec2().element_product() * image.desc().layers.unwrap_or(1) as usize;
-        let buffer = Buffer::new(&self.device, "readback", (count * size_of::<T>()) as u64, Memory::GpuToCpu)?;
+        let buffer = self.readback((count * size_of::<T>()) as u64)?.buffer;
         self.run(|commands| {
             commands.copy_to_host(image, &buffer);
             Ok(())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{UVec2, UVec4, Vec4};
 
-use crate::gpu::{Binding, Buffer, Commands, Device, Image, Memory, Pipeline, Region, Slot, Use};
+use crate::gpu::{Binding, Commands, Device, Image, Pipeline, Region, Slot, Use};
 use crate::shaders;
 
 /// One sample, as `gather.comp` writes it.
@@ -84,7 +84,7 @@ impl Gatherer {
         };
         let total = (region.size.element_product() * count) as usize;
         let bytes = (total * size_of::<Texel>()) as u64;
-        let texels = Buffer::new(commands.device(), "gathered samples", bytes, Memory::GpuToCpu)?.whole();
+        let texels = commands.readback(bytes)?;
         let wanted = Wanted { origin: region.origin, size: region.size, count, tone_map: tone_map.into() };
         commands.run(|commands| {
             commands.dispatch(pipeline, &[Binding::Texture(image), Binding::Buffer(&texels)], &wanted, region.size)?;

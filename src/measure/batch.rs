@@ -31,7 +31,8 @@ impl Batch {
         let demands = plans.iter().map(|plan| (&plan.needs, plan.memory_bytes()));
         // The rest is for the content, a renderer that counts invocations, and other programs. A software driver's
         // memory is the whole machine's, and once that is paged the times mean nothing.
-        let room = (caps.limits.memory_bytes / 3).min(if caps.device.kind == DeviceKind::Cpu { 1 << 30 } else { 4 << 30 });
+        let room =
+            (caps.limits.memory_bytes / 3).min(if caps.device.kind == DeviceKind::Cpu { 1 << 30 } else { 4 << 30 });
         for mut batch in Self::split(demands, room) {
             let places = std::mem::take(&mut batch.members);
             let members = Vec::from_iter(places.iter().map(|&place| &plans[place]));

@@ -44,9 +44,7 @@ impl Painter {
                         unsubmitted = 0;
                     }
                     self.pass(commands, frame, stages, layer, band)?;
-                    unsubmitted += band.pixels()
-                        * u64::from(drawing.samples / drawing.passes())
-                        + triangles;
+                    unsubmitted += band.pixels() * u64::from(drawing.samples / drawing.passes()) + triangles;
                 }
                 if let (Some(accumulate), true) = (&self.accumulate, stages.contains(&Stage::Main)) {
                     let bindings =
