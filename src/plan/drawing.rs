@@ -192,6 +192,8 @@ pub struct Drawing {
     pub job: Job,
     /// The attachments' size.
     pub size: UVec2,
+    /// How many triangles there are.
+    pub triangles: u64,
     /// How samples are made.
     pub raster: Raster,
     /// Raster samples per pixel.

@@ -116,6 +116,7 @@ impl<'a> Planner<'a> {
         let mut drawing = Drawing {
             job,
             size: self.size,
+            triangles: content.triangles,
             raster: Raster::Hardware,
             samples,
             colors,

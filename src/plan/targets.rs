@@ -123,9 +123,14 @@ impl Drawing {
         self.size.as_u64vec2().element_product() * u64::from(target.samples * target.layers) * target.format.bytes()
     }
 
+    /// How many fragments there will probably be: some layers, and a few for each triangle however small it is.
+    pub fn expected_fragments(&self) -> u64 {
+        5 * self.size.as_u64vec2().element_product() + 2 * self.triangles
+    }
+
     /// The room for listed fragments. The picture is drawn in as many parts as it takes to fit.
     pub fn list_bytes(&self) -> u64 {
-        let wanted = (self.size.as_u64vec2().element_product() * 12 + (1 << 16)) * u64::from(LISTED_FRAGMENT_BYTES);
+        let wanted = (2 * self.expected_fragments() + (1 << 16)) * u64::from(LISTED_FRAGMENT_BYTES);
         if matches!(self.raster, Raster::Lists(_)) && self.job == Job::Shade { wanted.min(LARGEST_BUFFER) } else { 0 }
     }
 

@@ -33,7 +33,7 @@ fn random_request(rng: &mut Rng) -> Request {
         tone_mapped: rng.bool(),
         alpha: rng.bool(),
         lights: [0, 1, 500][rng.usize(..3)],
-        directional_lights: 0,
+        ..Traits::default()
     };
     let view = if rng.bool() { View::Picture } else { rng.choice(View::iter()).unwrap() };
     let size = UVec2::new(rng.u32(1..200), rng.u32(1..200));

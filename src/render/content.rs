@@ -14,6 +14,9 @@ use crate::gpu::{Buffer, Commands, Device, Memory, Use};
 use crate::plan::Filtering;
 use crate::scene::{Mesh, Scene, Topology, Vertex};
 
+/// The triangles in a run: the least of a mesh that is left out on its own.
+pub(super) const RUN: u32 = 512;
+
 /// A scene's geometry, materials and textures on one device. Any number of renderers can share it.
 pub struct Content {
     device: Arc<Device>,
@@ -33,6 +36,7 @@ pub(super) struct Placement {
     /// The centre and half size of a box round it.
     pub bounds: [Vec3; 2],
     centres: OnceLock<Vec<Vec3>>,
+    runs: OnceLock<Vec<[Vec3; 2]>>,
 }
 
 impl Content {
@@ -58,8 +62,9 @@ impl Content {
                 buffer: content.buffers.len(),
                 vertex_bytes,
                 triangles,
-                bounds: bounds(&mesh.vertices),
+                bounds: bounds(mesh.vertices.iter()),
                 centres: OnceLock::new(),
+                runs: OnceLock::new(),
             });
             batch.push((vertices, indices));
             if bytes >= BATCH_BYTES || index + 1 == scene.meshes.len() {
@@ -92,6 +97,13 @@ impl Content {
             corners.iter().map(|&corner| Vec3::from(vertices[corner as usize].position)).sum::<Vec3>() / 3.0
         };
         self.meshes[mesh].centres.get_or_init(|| indices.chunks_exact(3).map(centre).collect())
+    }
+
+    /// The bounds of each run of a mesh of triangles, worked out when first needed.
+    pub(super) fn runs(&self, mesh: usize) -> &[[Vec3; 2]] {
+        let Mesh { vertices, indices, .. } = &self.scene.meshes[mesh];
+        let of_run = |corners: &[u32]| bounds(corners.iter().map(|&corner| &vertices[corner as usize]));
+        self.meshes[mesh].runs.get_or_init(|| indices.chunks(3 * RUN as usize).map(of_run).collect())
     }
 
     pub(super) fn materials(&self, filtering: Filtering) -> Result<Arc<Materials>> {
@@ -130,8 +142,8 @@ fn fill<'a>(
     Ok(())
 }
 
-fn bounds(vertices: &[Vertex]) -> [Vec3; 2] {
-    let positions = vertices.iter().map(|vertex| Vec3::from(vertex.position));
+fn bounds<'a>(vertices: impl Iterator<Item = &'a Vertex>) -> [Vec3; 2] {
+    let positions = vertices.map(|vertex| Vec3::from(vertex.position));
     let (low, high) =
         positions.fold((Vec3::MAX, Vec3::MIN), |(low, high), position| (low.min(position), high.max(position)));
     [0.5 * low + 0.5 * high, 0.5 * high - 0.5 * low]

@@ -5,8 +5,10 @@ use std::ops::Range;
 use glam::{Mat3, Mat4, Vec3, Vec4, Vec4Swizzles};
 
 use super::Content;
+use super::content::RUN;
 use super::frame::Moment;
 use super::pipelines::Kind;
+use crate::gpu::Region;
 use crate::mode::AlphaMode;
 use crate::plan::{Drawing, Job};
 use crate::scene::{Mesh, Topology};
@@ -38,6 +40,7 @@ pub(super) struct Slot {
 }
 
 /// One draw call.
+#[derive(Clone)]
 pub(super) struct Draw {
     pub mesh: usize,
     pub triangles: Range<u32>,
@@ -92,6 +95,30 @@ impl DrawList {
         list
     }
 
+    /// The draws, less the runs of triangles that cannot touch part of the picture. Otherwise a picture that is drawn
+    /// in parts would cost its pixels times its triangles.
+    pub fn within(&self, content: &Content, moment: &Moment, part: Region) -> Vec<Draw> {
+        let (to_part, mut draws) = (world_to_part(moment, part), Vec::<Draw>::new());
+        for draw in &self.draws {
+            if draw.sorted_from.is_some() || content.scene().meshes[draw.mesh].topology != Topology::Triangles {
+                draws.push(draw.clone());
+                continue;
+            }
+            for slot in draw.slots.clone() {
+                let (to_part, slots) = (to_part * self.slots[slot as usize].to_world, slot..slot + 1);
+                let runs = (0..).step_by(RUN as usize).zip(content.runs(draw.mesh));
+                for (start, _) in runs.filter(|(_, bounds)| !is_out_of_view(to_part, **bounds)) {
+                    let end = (start + RUN).min(draw.triangles.end);
+                    match draws.last_mut() {
+                        Some(last) if last.slots == slots && last.triangles.end == start => last.triangles.end = end,
+                        _ => draws.push(Draw { triangles: start..end, slots: slots.clone(), ..*draw }),
+                    }
+                }
+            }
+        }
+        draws
+    }
+
     /// Just these triangles of the list, numbered from 1 in the order given.
     pub fn only(self, triangles: &[Triangle]) -> Self {
         let mut list = Self { sorted_indices: self.sorted_indices, ..Self::default() };
@@ -111,17 +138,13 @@ impl DrawList {
 /// Opaque surfaces and then cut-outs go from front to back, so that the depth test spares the shading of what they
 /// hide. Blended ones follow, from back to front.
 fn order(content: &Content, moment: &Moment, drawing: &Drawing, kinds: &[Kind]) -> Vec<usize> {
-    let (scene, world_to_clip, depth_plane) = (content.scene(), moment.view.world_to_clip(), moment.view.depth_plane());
-    // Wide lines and jitter reach a little past a mesh's bounds.
-    let margin = 1.0 + 8.0 * moment.scale.y.max(1.0) / moment.extent.min_element();
+    let (scene, depth_plane) = (content.scene(), moment.view.depth_plane());
+    let world_to_clip = world_to_part(moment, Region::whole(drawing.size));
     let mut keyed = Vec::new();
     for (index, (instance, transform)) in scene.instances.iter().zip(&moment.pose.transforms).enumerate() {
         let placement = &content.meshes[instance.mesh];
         let has_no_motion = drawing.job == Job::Motion && kinds[instance.mesh].is_blended();
-        if placement.triangles == 0
-            || has_no_motion
-            || is_out_of_view(world_to_clip * *transform, placement.bounds, margin)
-        {
+        if placement.triangles == 0 || has_no_motion || is_out_of_view(world_to_clip * *transform, placement.bounds) {
             continue;
         }
         let plane = transform.transpose() * depth_plane;
@@ -142,9 +165,17 @@ fn order(content: &Content, moment: &Moment, drawing: &Drawing, kinds: &[Kind]) 
     keyed.into_iter().map(|(_, index)| index).collect()
 }
 
-fn is_out_of_view(to_clip: Mat4, [centre, half_size]: [Vec3; 2], margin: f32) -> bool {
+/// To a clip space that spans part of the picture, and the little past it that wide lines and jitter reach in from.
+fn world_to_part(moment: &Moment, part: Region) -> Mat4 {
+    let size = part.size.as_vec2();
+    let centre = (2.0 * part.origin.as_vec2() + size) / moment.extent - 1.0;
+    let zoom = moment.extent / (size + 8.0 * moment.scale.y.max(1.0));
+    Mat4::from_scale(zoom.extend(1.0)) * Mat4::from_translation(-centre.extend(0.0)) * moment.view.world_to_clip()
+}
+
+fn is_out_of_view(to_clip: Mat4, [centre, half_size]: [Vec3; 2]) -> bool {
     let [x, y, z, w] = [0, 1, 2, 3].map(|row| to_clip.row(row));
-    let planes = [w * margin + x, w * margin - x, w * margin + y, w * margin - y, z];
+    let planes = [w + x, w - x, w + y, w - y, z];
     planes.iter().any(|plane| plane.dot(centre.extend(1.0)) + plane.xyz().abs().dot(half_size) < -1e-5 * plane.w.abs())
 }
 

@@ -32,6 +32,7 @@ pub(super) struct Lists {
     replay: Pipeline,
     table: [f32; MAX_SAMPLES as usize],
     no_depths: Image,
+    expected_per_pixel: f64,
 }
 
 impl Lists {
@@ -75,6 +76,7 @@ impl Lists {
             counters: Buffer::new(device, "list counters", 8, Memory::GpuToCpu)?,
             replay: Pipeline::compute(device, shader.plain(), &slots, &constants)?,
             table: std::array::from_fn(|index| numbers.get(index).copied().unwrap_or(0.0)),
+            expected_per_pixel: drawing.expected_fragments() as f64 / drawing.size.as_dvec2().element_product(),
             no_depths: Image::new(
                 device,
                 ImageDesc { layers: Some(1), ..ImageDesc::storage("blank", UVec2::ONE, ash::vk::Format::R32_SFLOAT) },
@@ -92,12 +94,10 @@ impl Lists {
         area: Region,
         mut list: impl FnMut(&mut Commands, Region) -> Result<()>,
     ) -> Result<()> {
-        /// Fragments per pixel that the first attempt leaves room for.
-        const EXPECTED: u64 = 5;
         // After the counters, and less node 0, which stands for the end of a list.
         let capacity = (self.nodes.size - 8) / u64::from(LISTED_FRAGMENT_BYTES) - 1;
         let heads = &targets[Role::ListHeads];
-        let mut parts = area.split(capacity / EXPECTED);
+        let mut parts = area.split((capacity as f64 / self.expected_per_pixel) as u64);
         commands.clear_image(heads, [0.0; 4]);
         while let Some(part) = parts.pop() {
             commands.clear_counters(&self.nodes.buffer);

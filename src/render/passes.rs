@@ -1,5 +1,6 @@
 //! A painter's rendering passes: their attachments, the shifts of the fallback, and the draw calls.
 
+use super::draws::Draw;
 use super::painter::{Painter, Prepared, SAMPLES_PER_SUBMISSION};
 use super::pipelines::{self, Key, Stage};
 use crate::features::{resolve, sample_locations};
@@ -81,6 +82,9 @@ impl Painter {
         if let Some(tiles) = &self.rate_tiles {
             tiles.attach(commands, &mut pass.chain)?;
         }
+        let is_part = area != Region::whole(drawing.size) && frame.selection.only.is_none();
+        let within = is_part.then(|| frame.list.within(&self.content, frame.moment, area));
+        let draws = within.as_ref().unwrap_or(&frame.list.draws);
         commands.render(&pass, |commands| {
             commands.viewport(self.uniforms[frame.phase].viewport());
             for &stage in stages {
@@ -89,7 +93,7 @@ impl Painter {
                 {
                     commands.scissor(region);
                     for push in self.shifts(frame, layer) {
-                        self.draw_list(commands, frame, set, stage, Push { viewport: viewport as u32, ..push });
+                        self.draw_list(commands, frame, draws, set, stage, Push { viewport: viewport as u32, ..push });
                     }
                 }
             }
@@ -153,6 +157,7 @@ impl Painter {
         &self,
         commands: &mut Commands,
         frame: &Prepared,
+        draws: &[Draw],
         set: vk::DescriptorSet,
         stage: Stage,
         mut push: Push,
@@ -160,7 +165,7 @@ impl Painter {
         let (drawing, scene) = (&self.drawing, self.content.scene());
         let (fetches, enlarged) = (pipelines::fetches_triangles(drawing), matches!(drawing.raster, Raster::Lists(_)));
         let mut bound = None;
-        for (index, draw) in frame.list.draws.iter().enumerate() {
+        for (index, draw) in draws.iter().enumerate() {
             let key = Key {
                 kind: self.kinds[draw.mesh].reduced_for(drawing, stage),
                 stage,
@@ -185,7 +190,7 @@ impl Painter {
             push.vertices = buffer.address() + placement.vertex_bytes.start;
             push.indices = index_buffer.address() + index_offset;
             push.culls = culls.into();
-            push.unmasked = (frame.selection.unmask_last && index + 1 == frame.list.draws.len()).into();
+            push.unmasked = (frame.selection.unmask_last && index + 1 == draws.len()).into();
             commands.push(pipeline, &push);
             let front = if draw.mirrored { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
             commands.cull(if culls && !enlarged { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE }, front);
