@@ -144,11 +144,15 @@ fn passes(plan: &Plan) -> Vec<Row> {
     rows.push(row("geometry", geometry));
     rows.extend(pass_chain(picture).descriptions().iter().map(|description| structs::fields(description)));
     rows.extend(picture.lighting.deferred.map(|which| row("lighting", format!("deferred, per sample at: {which}"))));
+    rows.extend((picture.queue_capacity() > 0).then(|| row("edges", "queued, and lit side by side in later rounds")));
     rows.push(row(
         "samples",
         match picture.store {
             Store::Keep => "stored for a shader to read",
             Store::Pass => "resolved at the end of the pass",
+            Store::Command if picture.sparse => {
+                "cleared, and resolved by vkCmdResolveImage, only where triangles reach"
+            }
             Store::Command => "resolved by vkCmdResolveImage",
             Store::SingleSampled => "never leave the driver",
             Store::Accumulate => "added up as they are made",

@@ -2,7 +2,7 @@
 //!
 //! | Aliasing of | Remedy |
 //! |---|---|
-//! | Geometry | 8 coverage samples where the device has them, shaded once per triangle at its centroid |
+//! | Geometry | 8 coverage samples where the device has them, shaded once per triangle at the mean of those it covers |
 //! | Cut-outs | The alpha test alone is supersampled |
 //! | Textures, patterns and highlights | Four taps inside one invocation, only in materials that have such detail |
 //! | Normal maps in the distance | Toksvig's filter |

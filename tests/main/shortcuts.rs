@@ -7,7 +7,7 @@ use samplescope::gpu::Commands;
 use samplescope::render::{Content, Renderer, Shot};
 use samplescope::scene::{Alpha, Light, Material, Orbit, Scene, Shape};
 
-use crate::rig::{Canvas, Job, device, difference, lesson, unlit};
+use crate::rig::{Canvas, GPU, Job, device, difference, lesson, unlit};
 
 /// The last of several shots by one renderer, whose images still hold the earlier ones.
 fn last_of(job: &Job, mode: &str, orbits: &[Orbit]) -> image::RgbaImage {
@@ -84,4 +84,28 @@ fn taps_shade_a_plain_material_at_the_mean_of_its_samples() {
     let supersampled = job.render("ssaa4");
     assert!(difference(&job.render("msaa4"), &supersampled).worst > 2);
     assert!(difference(&job.render("msaa4+taps"), &supersampled).worst <= 1);
+}
+
+#[test]
+fn a_picture_drawn_in_parts_keeps_every_run_of_triangles() {
+    // Forty layers are more fragments than one list has room for. Each is tinted, so a gap in the nearest would show.
+    let mut canvas = Canvas::new(96, 96, false);
+    let film = canvas.builder.material(unlit(Vec4::ONE));
+    for layer in 0..40 {
+        canvas.builder.add(
+            film,
+            Shape::sheet(Vec2::splat(98.0), [8, 40])
+                .at(Vec3::Z * layer as f32 * 0.1)
+                .tinted(Vec3::splat((layer % 2) as f32)),
+        );
+    }
+    let job = canvas.job();
+    assert_eq!(job.render("csaa8"), job.render("none"));
+}
+
+#[test]
+fn trilinear_blurs_a_slanted_floor_wherever_the_device_filters_with_anisotropy() {
+    let (job, device) = (Job::new(lesson("courtyard"), 160, 90), &GPU.caps.device);
+    let has_anisotropy = device.driver != "llvmpipe" || device.is_recent_lavapipe();
+    assert_eq!(difference(&job.render("trilinear"), &job.render("none")).worst > 4, has_anisotropy);
 }
