@@ -88,13 +88,13 @@ fn taps_shade_a_plain_material_at_the_mean_of_its_samples() {
 
 #[test]
 fn a_picture_drawn_in_parts_keeps_every_run_of_triangles() {
-    // Forty layers are more fragments than one list has room for. Each is tinted, so a gap in the nearest would show.
+    // Ten layers of slivers are more fragments than one list has room for. Each is tinted, so a gap in the nearest would show.
     let mut canvas = Canvas::new(96, 96, false);
     let film = canvas.builder.material(unlit(Vec4::ONE));
-    for layer in 0..40 {
+    for layer in 0..10 {
         canvas.builder.add(
             film,
-            Shape::sheet(Vec2::splat(98.0), [8, 40])
+            Shape::sheet(Vec2::splat(98.0), [8, 256])
                 .at(Vec3::Z * layer as f32 * 0.1)
                 .tinted(Vec3::splat((layer % 2) as f32)),
         );
