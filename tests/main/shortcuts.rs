@@ -68,7 +68,7 @@ fn edge_pixels_are_lit_whether_or_not_their_queue_has_room() {
         let job = canvas.job();
         let (edges, all) = (job.render("msaa4+deferred=edges"), job.render("msaa4+deferred=all"));
         assert!(all[(2, 12)][2] > 50 && difference(&edges, &all).worst <= 1, "{slatted_width} pixels");
-        assert_eq!(edges, job.render("msaa4+deferred=edges"));
+        assert_eq!(difference(&edges, &job.render("msaa4+deferred=edges")).worst, 0);
     }
 }
 
@@ -100,7 +100,7 @@ fn a_picture_drawn_in_parts_keeps_every_run_of_triangles() {
         );
     }
     let job = canvas.job();
-    assert_eq!(job.render("csaa8"), job.render("none"));
+    assert_eq!(difference(&job.render("csaa8"), &job.render("none")).worst, 0);
 }
 
 #[test]
