@@ -34,7 +34,7 @@ layout(set = 0, binding = 0) uniform Frame {
     vec2 slicing;
     float mip_bias;
     float focus;
-    // Directional lights come first, then others that reach everywhere, then those with a range.
+    // Directional lights come first, then the other global ones, which reach everywhere, then those with a range.
     uint global_lights;
     uint light_count;
     // The shader's own sample mask.

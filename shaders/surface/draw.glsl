@@ -37,6 +37,7 @@ layout(constant_id = 25) const bool GLOSSY = false;
 // Take each tap to display range before averaging, through the tone curve or not.
 layout(constant_id = 26) const bool TAPS_TO_DISPLAY = false;
 layout(constant_id = 27) const bool TAPS_TONE_MAP = false;
+// Known counts let a short loop unroll, and an empty one vanish.
 layout(constant_id = 28) const uint DIRECTIONAL_LIGHTS = 0;
 layout(constant_id = 29) const bool LOCAL_LIGHTS = false;
 layout(constant_id = 30) const bool SKIPS_HIDDEN_QUADS = false;

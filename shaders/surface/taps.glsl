@@ -13,7 +13,7 @@ vec3 shade_taps(Fragment f, uint covered) {
         vec3 sum = vec3(0.0);
         for (uint member = 0; member < SAMPLES / 4; member++) {
             uvec3 entry = frame.tap_members[tap * (SAMPLES / 4) + member].xyz;
-            sum += vec3(uintBitsToFloat(entry.xy), 1.0) * ((covered & entry.z) != 0 ? 1.0 : 1e-4);
+            sum += vec3(uintBitsToFloat(entry.xy), 1.0) * ((covered & entry.z) != 0 ? 1.0 : 1e-12);
         }
         offsets[tap] = sum.xy / sum.z;
         weights[tap] = sum.z;

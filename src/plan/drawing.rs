@@ -179,7 +179,7 @@ pub struct Lighting {
 }
 
 impl Lighting {
-    /// The shaders' constants `DIRECTIONAL_LIGHTS` and `LOCAL_LIGHTS`, which let a short loop unroll or vanish.
+    /// The shaders' constants `DIRECTIONAL_LIGHTS` and `LOCAL_LIGHTS`.
     pub fn constants(&self) -> [u32; 2] {
         [self.directional, (self.lights > self.directional).into()]
     }

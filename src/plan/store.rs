@@ -22,7 +22,7 @@ impl Planner<'_> {
             && drawing.size.as_u64vec2().element_product() * u64::from(drawing.colors) * drawing.format.bytes()
                 <= MOST_KEPT_BYTES;
         let per_sample_data = drawing.masks.is_some() || mode.depth_resolve.is_some();
-        // Only a command can resolve parts of a picture. A GPU gains nothing, since it clears and resolves in bulk.
+        // Only a command can resolve parts of a picture. A GPU resolves in the pass, as an engine would have it do.
         let sparse = self.caps.device.kind == DeviceKind::Cpu
             && !(per_sample_data || drawing.custom_locations || drawing.rates.is_some() || drawing.stencil_test);
         drawing.store = match (drawing.raster, by_driver) {
