@@ -63,8 +63,13 @@ fn embed(path: &Path, kind: ShaderKind, out: &Path) -> Result<String> {
     let build = |chunk: &[Defines]| -> Result<String> {
         let compiler = Compiler::new()?;
         let entry = |defines: &Defines| -> Result<String> {
-            let file = compile(&compiler, &source, &name, kind, defines, out)?;
-            Ok(format!("(&{:?}, include_bytes!({file:?})),\n", Vec::from_iter(defines)))
+            let file = |optimise: bool| compile(&compiler, &source, &name, kind, defines, optimise, out);
+            // Shaders that test a driver reach it as they were written.
+            let (code, optimised) = (file(false)?, file(!name.starts_with("check/") && !name.starts_with("capture/"))?);
+            let defines = Vec::from_iter(defines);
+            Ok(format!(
+                "Spirv {{ name: {name:?}, defines: &{defines:?}, code: include_bytes!({code:?}), optimised: include_bytes!({optimised:?}) }},\n"
+            ))
         };
         chunk.iter().map(entry).collect()
     };
@@ -100,15 +105,13 @@ fn compile(
     name: &str,
     kind: ShaderKind,
     defines: &Defines,
+    optimise: bool,
     out: &Path,
 ) -> Result<PathBuf> {
     let mut options = CompileOptions::new()?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_3 as u32);
     options.set_warnings_as_errors();
-    // Otherwise every start pays for the driver to do it. Shaders that test the driver reach it as they were written.
-    if !name.starts_with("check/") && !name.starts_with("capture/") {
-        options.set_optimization_level(OptimizationLevel::Performance);
-    }
+    options.set_optimization_level(if optimise { OptimizationLevel::Performance } else { OptimizationLevel::Zero });
     options.set_include_callback(|included, _, _, _| {
         let content = fs::read_to_string(Path::new(ROOT).join(included)).map_err(|error| error.to_string())?;
         Ok(ResolvedInclude { resolved_name: included.to_owned(), content })
@@ -117,7 +120,7 @@ fn compile(
         options.add_macro_definition(define, None);
     }
     let mut hasher = DefaultHasher::new();
-    (include_str!("build.rs"), compiler.preprocess(source, name, "main", Some(&options))?.as_text()).hash(&mut hasher);
+    (optimise, compiler.preprocess(source, name, "main", Some(&options))?.as_text()).hash(&mut hasher);
     let file = out.join(format!("{:016x}.spv", hasher.finish()));
     if !file.exists() {
         let built = compiler.compile_into_spirv(source, kind, name, "main", Some(&options));

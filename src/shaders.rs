@@ -6,7 +6,7 @@ use crate::gpu::Spirv;
 #[derive(Debug)]
 pub struct Shader {
     name: &'static str,
-    variants: &'static [(&'static [&'static str], &'static [u8])],
+    variants: &'static [Spirv],
 }
 
 impl Shader {
@@ -21,9 +21,8 @@ impl Shader {
     /// If the shader's `// variants:` lines do not list the combination.
     pub fn variant(&self, defines: &[&str]) -> Spirv {
         let matches = |built: &[&str]| built.len() == defines.len() && defines.iter().all(|name| built.contains(name));
-        let found = self.variants.iter().find(|(built, _)| matches(built));
-        let (defines, code) = found.unwrap_or_else(|| panic!("{} has no variant {defines:?}", self.name));
-        Spirv { name: self.name, defines, code }
+        let found = self.variants.iter().find(|built| matches(built.defines));
+        *found.unwrap_or_else(|| panic!("{} has no variant {defines:?}", self.name))
     }
 
     /// The build with those names defined whose flag is set.

@@ -69,7 +69,7 @@ bool postpone(ivec2 pixel, uint left, vec3 sum) {
     if (!EDGES || pass.round + 1 == pass.rounds || (left & pass.wanted) == 0) return false;
     uint place = queue_end(pass.round) + atomicAdd(added[pass.round], 1);
     if (place >= pass.capacity) return false;
-    queue[place] = Waiting(pixel.x | pixel.y << 16, left, float[](sum.r, sum.g, sum.b));
+    queue[place] = Waiting(pixel.x | pixel.y << 16, left, sum.r, sum.g, sum.b);
     return true;
 }
 
@@ -84,7 +84,7 @@ void main() {
         Waiting waiting = queue[place];
         pixel = ivec2(waiting.pixel & 0xffff, waiting.pixel >> 16);
         left = waiting.left;
-        sum = vec3(waiting.sum[0], waiting.sum[1], waiting.sum[2]);
+        sum = vec3(waiting.red, waiting.green, waiting.blue);
     } else {
         // Unlit samples are put aside first, so that a pixel whose first sample is sky does not miss its turn.
         simple = EDGES && HAS_MASKS && has_one_mask(pixel);

@@ -8,7 +8,7 @@ struct Waiting {
     uint pixel;
     // Its samples that are still unlit, and the sum of the others.
     uint left;
-    float sum[3];
+    float red, green, blue;
 };
 
 layout(set = 1, binding = 5) QUEUE_ACCESS buffer Queue {

@@ -22,7 +22,8 @@ pub struct Instance {
     /// The handle and its functions.
     pub raw: ash::Instance,
     pub(super) has_debug_utils: bool,
-    messenger: Option<vk::DebugUtilsMessengerEXT>,
+    /// Present under validation.
+    pub(super) messenger: Option<vk::DebugUtilsMessengerEXT>,
 }
 
 impl Instance {

@@ -17,6 +17,8 @@ pub struct Spirv {
     pub defines: &'static [&'static str],
     /// The module.
     pub code: &'static [u8],
+    /// The same after spirv-opt.
+    pub optimised: &'static [u8],
 }
 
 impl std::fmt::Debug for Spirv {
@@ -326,8 +328,13 @@ struct Module<'a> {
 
 impl<'a> Module<'a> {
     fn new(device: &'a Device, shader: Spirv) -> Result<Self> {
+        // Lavapipe caches no pipelines, so it would optimise anew at every start. Other drivers get the plain module,
+        // which keeps its names for debuggers; NVIDIA's 580 compiler crashes on one of the optimised ones.
+        // Validation always sees the plain one, so that a machine with no GPU checks what a GPU would get.
+        let optimised = device.adapter.is_lavapipe() && device.adapter.instance.messenger.is_none();
+        let code = if optimised { shader.optimised } else { shader.code };
         // Embedded bytes need not be aligned as words.
-        let words: Vec<u32> = bytemuck::pod_collect_to_vec(shader.code);
+        let words: Vec<u32> = bytemuck::pod_collect_to_vec(code);
         // SAFETY: `words` outlives the call.
         let raw =
             unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) }?;

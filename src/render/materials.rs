@@ -211,7 +211,6 @@ fn create_sampler(device: &Arc<Device>, sampler: Sampler, anisotropic: bool) -> 
 
 /// Before it had Vulkan 1.4, lavapipe filtered with a loop that can take seconds for one pixel at a grazing angle.
 fn has_usable_anisotropy(adapter: &gpu::Adapter) -> bool {
-    let is_mesa_software = adapter.core.vendor_id == vk::VendorId::MESA.as_raw() as u32;
     let is_old = adapter.core.api_version < vk::make_api_version(0, 1, 4, 0);
-    adapter.core_features.sampler_anisotropy != 0 && !(is_mesa_software && is_old)
+    adapter.core_features.sampler_anisotropy != 0 && !(adapter.is_lavapipe() && is_old)
 }

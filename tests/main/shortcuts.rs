@@ -7,6 +7,7 @@ use samplescope::gpu::Commands;
 use samplescope::render::{Content, Renderer, Shot};
 use samplescope::scene::{Alpha, Light, Material, Orbit, Scene, Shape};
 
+use crate::common::samplescope;
 use crate::rig::{Canvas, GPU, Job, device, difference, lesson, unlit};
 
 /// The last of several shots by one renderer, whose images still hold the earlier ones.
@@ -108,4 +109,25 @@ fn trilinear_blurs_a_slanted_floor_wherever_the_device_filters_with_anisotropy()
     let (job, device) = (Job::new(lesson("courtyard"), 160, 90), &GPU.caps.device);
     let has_anisotropy = device.driver != "llvmpipe" || device.is_recent_lavapipe();
     assert_eq!(difference(&job.render("trilinear"), &job.render("none")).worst > 4, has_anisotropy);
+}
+
+#[test]
+fn optimised_shaders_draw_what_the_validated_ones_do() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("picture.png");
+    for (scene, mode) in [
+        ("courtyard", "adaptive"),
+        ("deferred", "msaa4+deferred=edges"),
+        ("foliage", "msaa16+alpha=sharp+centroid"),
+        ("aliasing", "area+smaa"),
+        ("aliasing", "csaa8+taa2"),
+        ("shading-rate", "msaa4+rate=radial+resolve=mitchell"),
+    ] {
+        let [optimised, plain] = [&[][..], &["--validate"]].map(|extra| {
+            let arguments = ["render", scene, "--mode", mode, "--size", "96x54", "-o", file.to_str().unwrap()];
+            assert!(samplescope(&[&arguments, extra].concat()).status.success(), "{mode}");
+            image::open(&file).unwrap().into_rgba8()
+        });
+        assert!(difference(&optimised, &plain).psnr > 55.0, "{mode}: {} dB", difference(&optimised, &plain).psnr);
+    }
 }
