@@ -10,6 +10,7 @@ use glam::Vec3;
 use parking_lot::Mutex;
 
 use super::materials::Materials;
+use super::sorter::Sorter;
 use crate::gpu::{Buffer, Commands, Device, Memory, Use};
 use crate::plan::Filtering;
 use crate::scene::{Mesh, Scene, Topology, Vertex};
@@ -35,7 +36,7 @@ pub(super) struct Placement {
     pub triangles: u32,
     /// The centre and half size of a box round it.
     pub bounds: [Vec3; 2],
-    centres: OnceLock<Vec<Vec3>>,
+    sorter: Mutex<Option<Sorter>>,
     runs: OnceLock<Vec<[Vec3; 2]>>,
 }
 
@@ -63,7 +64,7 @@ impl Content {
                 vertex_bytes,
                 triangles,
                 bounds: bounds(mesh.vertices.iter()),
-                centres: OnceLock::new(),
+                sorter: Mutex::default(),
                 runs: OnceLock::new(),
             });
             batch.push((vertices, indices));
@@ -90,13 +91,11 @@ impl Content {
         &self.scene
     }
 
-    /// The middle of each of a mesh's triangles, worked out when it is first sorted.
-    pub(super) fn centres(&self, mesh: usize) -> &[Vec3] {
-        let Mesh { vertices, indices, .. } = &self.scene.meshes[mesh];
-        let centre = |corners: &[u32]| {
-            corners.iter().map(|&corner| Vec3::from(vertices[corner as usize].position)).sum::<Vec3>() / 3.0
-        };
-        self.meshes[mesh].centres.get_or_init(|| indices.chunks_exact(3).map(centre).collect())
+    /// Appends a mesh's indices, starting with the triangle that is farthest along a direction in its own space.
+    pub(super) fn sort_back_to_front(&self, mesh: usize, away: Vec3, indices: &mut Vec<u32>) {
+        let (placement, mesh) = (&self.meshes[mesh], &self.scene.meshes[mesh]);
+        let mut sorter = placement.sorter.lock();
+        indices.extend(sorter.get_or_insert_with(|| Sorter::new(mesh, placement.bounds)).back_to_front(mesh, away));
     }
 
     /// The bounds of each run of a mesh of triangles, worked out when first needed.

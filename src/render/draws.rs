@@ -11,7 +11,7 @@ use super::pipelines::Kind;
 use crate::gpu::Region;
 use crate::mode::AlphaMode;
 use crate::plan::{Drawing, Job};
-use crate::scene::{Mesh, Topology};
+use crate::scene::Topology;
 
 /// The most triangles that are sorted one by one in a frame. Further meshes are only sorted as wholes.
 const MOST_SORTED_TRIANGLES: u32 = 200_000;
@@ -74,7 +74,7 @@ impl DrawList {
             let sorted_from = (wants_sorting && can_sort).then_some(list.sorted_indices.len() as u32);
             if sorted_from.is_some() {
                 let depth_plane = transform.transpose() * moment.view.depth_plane();
-                sort_back_to_front(&scene.meshes[mesh], content.centres(mesh), depth_plane, &mut list.sorted_indices);
+                content.sort_back_to_front(mesh, depth_plane.xyz(), &mut list.sorted_indices);
             }
             let mirrored = transform.determinant() < 0.0;
             match list.draws.last_mut() {
@@ -196,12 +196,4 @@ fn slot_of(moment: &Moment, index: usize, first_id: u32) -> Slot {
         handedness,
         padding: 0,
     }
-}
-
-/// Appends a mesh's indices, farthest triangle first.
-fn sort_back_to_front(mesh: &Mesh, centres: &[Vec3], depth_plane: Vec4, indices: &mut Vec<u32>) {
-    let mut order = Vec::from_iter(centres.iter().map(|&centre| -depth_plane.xyz().dot(centre)).zip(0u32..));
-    radsort::sort_by_key(&mut order, |&(nearness, _)| nearness);
-    let triangles = mesh.indices.as_chunks::<3>().0;
-    indices.extend(order.iter().flat_map(|&(_, triangle)| triangles[triangle as usize]));
 }

@@ -15,6 +15,7 @@ mod painter;
 mod passes;
 pub mod pipelines;
 mod rate_tiles;
+mod sorter;
 pub mod targets;
 
 use std::sync::Arc;
