@@ -233,8 +233,6 @@ pub struct Drawing {
     /// Whether opaque surfaces are drawn from back to front, as they must be without depth or when coverage
     /// becomes opacity.
     pub back_to_front: bool,
-    /// Whether cut-outs follow all opaque surfaces, which keeps a GPU's early depth test at its best for those.
-    pub cutouts_last: bool,
     /// What is drawn first.
     pub prepass: Option<Prepass>,
     /// Whether shaders themselves must skip the quads that failed the depth test.

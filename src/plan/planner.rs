@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::UVec2;
 
 use super::{Average, Decision, Drawing, Filtering, Job, Lighting, Mixed, Prepass, Raster, Request, ShadeAt, Store};
-use crate::caps::{Caps, DeviceKind, Format};
+use crate::caps::{Caps, Format};
 use crate::error::BadInput;
 use crate::features::{Feature, Route, sample_shading};
 use crate::mode::{AlphaMode, Base, Clusters, Mode, Modulate, Pattern, Reduce, Resolve};
@@ -136,7 +136,6 @@ impl<'a> Planner<'a> {
             stencil_test,
             depth_stencil: None,
             back_to_front: !has_depth || (job != Job::Motion && self.request.mode.modulate.is_some()),
-            cutouts_last: self.caps.device.kind != DeviceKind::Cpu,
             prepass: (has_depth && (mode.prepass || mode.post_depth || mode.coverage_to_color))
                 .then_some(Prepass::Depth),
             skips_hidden_quads: samples > 1 && self.caps.device.is_recent_lavapipe(),

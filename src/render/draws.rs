@@ -135,7 +135,7 @@ impl DrawList {
     }
 }
 
-/// Opaque surfaces and cut-outs go from front to back, so that the depth test spares the shading of what they
+/// Opaque surfaces and then cut-outs go from front to back, so that the depth test spares the shading of what they
 /// hide. Blended ones follow, from back to front.
 fn order(content: &Content, moment: &Moment, drawing: &Drawing, kinds: &[Kind]) -> Vec<usize> {
     let (scene, depth_plane) = (content.scene(), moment.view.depth_plane());
@@ -156,8 +156,8 @@ fn order(content: &Content, moment: &Moment, drawing: &Drawing, kinds: &[Kind]) 
             Some(AlphaMode::Unsorted) => (2, 0.0),
             Some(AlphaMode::Blend) => (2, -depth),
             _ if drawing.back_to_front => (0, -far_side),
-            Some(_) if drawing.cutouts_last => (1, depth),
-            _ => (0, far_side),
+            Some(_) => (1, depth),
+            None => (0, far_side),
         };
         keyed.push((key, index));
     }
