@@ -5,6 +5,7 @@ use glam::{Mat4, UVec2, Vec2, Vec3, Vec4Swizzles};
 
 use super::frame::Moment;
 use crate::gpu::Region;
+use crate::plan::Drawing;
 use crate::scene::{Mesh, Scene, Topology};
 
 /// The rows of pixels that share one left and one right end.
@@ -17,9 +18,10 @@ const MOST_TRIANGLES_PER_PIXEL: f32 = 0.25;
 const LARGEST_SHARE: f32 = 0.6;
 
 /// Strips that between them hold every triangle, or `None` if the whole picture may as well be used.
-pub(super) fn footprint(scene: &Scene, moment: &Moment, size: UVec2) -> Option<Vec<Region>> {
+pub(super) fn footprint(scene: &Scene, moment: &Moment, drawing: &Drawing) -> Option<Vec<Region>> {
+    let size = drawing.size;
     let pixels = size.as_vec2().element_product();
-    if scene.triangles() as f32 > MOST_TRIANGLES_PER_PIXEL * pixels {
+    if !drawing.sparse || drawing.triangles as f32 > MOST_TRIANGLES_PER_PIXEL * pixels {
         return None;
     }
     let mut ends = vec![(size.x, 0); size.y.div_ceil(STRIP) as usize];

@@ -116,7 +116,7 @@ impl Lists {
                     "more than {MAX_FRAGMENTS_PER_PIXEL} fragments touch one pixel, which is more than this mode can list; use a larger size"
                 );
             }
-            // Every part costs all the geometry, so where there is little to list they grow.
+            // Every part costs a wait and a trip over its geometry, so where there is little to list they grow.
             while let [.., above, below] = parts[..]
                 && let Some(both) = above.joined(below).filter(|both| both.pixels() <= fitting.min(4 * part.pixels()))
             {

@@ -210,11 +210,7 @@ impl Painter {
             instances: commands.upload(&list.slots)?,
             sorted_indices: commands.upload(&list.sorted_indices)?,
             alpha_pattern: commands.upload(&self.alpha_pattern)?,
-            footprint: self
-                .drawing
-                .sparse
-                .then(|| footprint(self.content.scene(), moment, self.drawing.size))
-                .flatten(),
+            footprint: footprint(self.content.scene(), moment, &self.drawing),
             moment,
             selection,
             list,
