@@ -106,9 +106,15 @@ pub struct Caps {
 }
 
 impl Identity {
-    /// Lavapipe with Vulkan 1.4. Mesa 22's crashes on `gl_HelperInvocation`.
+    /// Lavapipe before Vulkan 1.4. Mesa 22's crashes on `gl_HelperInvocation`, and its anisotropic filter can take
+    /// seconds for one pixel at a grazing angle.
+    pub fn is_old_lavapipe(&self) -> bool {
+        self.driver == "llvmpipe" && self.api_version.starts_with("1.3")
+    }
+
+    /// Any later lavapipe.
     pub fn is_recent_lavapipe(&self) -> bool {
-        self.driver == "llvmpipe" && !self.api_version.starts_with("1.3")
+        self.driver == "llvmpipe" && !self.is_old_lavapipe()
     }
 
     /// Asks any device, however old.

@@ -105,7 +105,7 @@ impl Context {
     /// Creates a device with just what a plan needs, and a renderer on it. Says so if the plan is a fallback.
     pub fn renderer(&self, scene: &Arc<Scene>, plan: Plan) -> Result<(Renderer, Commands)> {
         for decision in &plan.decisions {
-            if decision.route != Route::Native || decision.name == "rate" {
+            if decision.route != Route::Native || matches!(&*decision.name, "rate" | "texture filtering") {
                 note(format_args!("{} is {}: {}", decision.name, decision.route, decision.reason));
             }
         }

@@ -164,7 +164,7 @@ impl Mode {
 
     /// Whether any material's alpha becomes coverage.
     pub fn has_alpha_to_coverage(&self) -> bool {
-        matches!(self.cutout_alpha(), Some(AlphaMode::Coverage | AlphaMode::Sharp))
+        self.cutout_alpha().is_some_and(AlphaMode::is_to_coverage)
     }
 
     /// The render size over the output size.

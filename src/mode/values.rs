@@ -409,3 +409,10 @@ impl Display for Taa {
         List(self.0.clone()).fmt(formatter)
     }
 }
+
+impl AlphaMode {
+    /// Whether it turns alpha into a share of the samples.
+    pub fn is_to_coverage(self) -> bool {
+        matches!(self, Self::Coverage | Self::Sharp)
+    }
+}

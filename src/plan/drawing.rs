@@ -274,9 +274,9 @@ impl Drawing {
 
     /// Whether an opaque surface replaces all that its samples held, so that they need no clear beneath it.
     pub fn overwrites(&self) -> bool {
-        let to_coverage = |alpha: AlphaMode| matches!(alpha, AlphaMode::Coverage | AlphaMode::Sharp);
         // Into a G-buffer, alpha-to-coverage leaves alpha as it was cleared.
-        let keeps_alpha = self.lighting.deferred.is_some() && (to_coverage(self.cutouts) || to_coverage(self.blended));
+        let keeps_alpha =
+            self.lighting.deferred.is_some() && (self.cutouts.is_to_coverage() || self.blended.is_to_coverage());
         self.job == Job::Shade
             && self.mixed.is_none()
             && self.sample_mask.or(self.shader_mask).is_none()

@@ -49,6 +49,8 @@ pub struct Traits {
     pub tone_mapped: bool,
     /// Some material is not opaque.
     pub alpha: bool,
+    /// It has textures.
+    pub textured: bool,
     /// How many triangles a frame draws.
     pub triangles: u64,
     /// How many lights it has.
@@ -65,6 +67,7 @@ impl Traits {
             stencil: scene.flat && scene.materials.iter().any(|material| material.stencil != Stencil::Unused),
             tone_mapped: scene.tone_mapped,
             alpha: scene.materials.iter().any(|material| material.alpha != Alpha::Opaque),
+            textured: !scene.textures.is_empty(),
             triangles: scene.triangles() as u64,
             lights: scene.lamps.len() as u32,
             directional_lights: scene.lamps.iter().filter(|lamp| lamp.light.kind == LightKind::Directional).count()

@@ -41,6 +41,10 @@ impl<'a> Planner<'a> {
         if matches!(drawing.raster, Raster::Lists(_)) && job == Job::Shade && drawing.format != Format::Rgba16f {
             self.note("format", Route::Approximated, "listed fragments hold half floats, whatever the format");
         }
+        if self.caps.device.is_old_lavapipe() && self.request.content.textured && !mode.trilinear {
+            self.note("texture filtering", Route::Native, "trilinear, since this driver's anisotropy can take minutes");
+            drawing.lighting.filtering.trilinear = true;
+        }
         if self.prepass_pays(&drawing, mode) {
             drawing.prepass = Some(Prepass::Depth);
         }

@@ -204,13 +204,7 @@ fn create_sampler(device: &Arc<Device>, sampler: Sampler, anisotropic: bool) -> 
         .address_mode_v(v)
         // A quarter rather than 0, so that the minification filter can still be chosen.
         .max_lod(if sampler.no_mips { 0.25 } else { vk::LOD_CLAMP_NONE })
-        .anisotropy_enable(anisotropic && trilinear && has_usable_anisotropy(&device.adapter))
+        .anisotropy_enable(anisotropic && trilinear && device.adapter.core_features.sampler_anisotropy != 0)
         .max_anisotropy(ANISOTROPY.min(device.adapter.core.limits.max_sampler_anisotropy));
     gpu::Sampler::new(device, &info)
-}
-
-/// Before it had Vulkan 1.4, lavapipe filtered with a loop that can take seconds for one pixel at a grazing angle.
-fn has_usable_anisotropy(adapter: &gpu::Adapter) -> bool {
-    let is_old = adapter.core.api_version < vk::make_api_version(0, 1, 4, 0);
-    adapter.core_features.sampler_anisotropy != 0 && !(adapter.is_lavapipe() && is_old)
 }

@@ -3,21 +3,10 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
-use samplescope::gpu::Commands;
-use samplescope::render::{Content, Renderer, Shot};
 use samplescope::scene::{Alpha, Light, Material, Orbit, Scene, Shape};
 
 use crate::common::samplescope;
-use crate::rig::{Canvas, GPU, Job, device, difference, lesson, unlit};
-
-/// The last of several shots by one renderer, whose images still hold the earlier ones.
-fn last_of(job: &Job, mode: &str, orbits: &[Orbit]) -> image::RgbaImage {
-    let plan = job.plan(mode);
-    let device = device(&plan.needs);
-    let mut renderer = Renderer::new(&Content::new(&device, job.scene.clone()).unwrap(), plan).unwrap();
-    let mut commands = Commands::new(&device).unwrap();
-    orbits.iter().map(|&orbit| renderer.still(&mut commands, Shot { time: 0.0, orbit }).unwrap()).last().unwrap()
-}
+use crate::rig::{Canvas, Job, difference, lesson, unlit};
 
 #[test]
 fn a_sparse_picture_equals_one_that_was_cleared_and_resolved_whole() {
@@ -34,8 +23,8 @@ fn a_sparse_picture_equals_one_that_was_cleared_and_resolved_whole() {
         let job = Job::new(scene, 301, 170);
         let orbits = [Orbit { dolly: -2.0, ..Orbit::default() }, Orbit { yaw: 0.3, ..Orbit::default() }];
         for options in ["", "+taa2", "+scale=1.41"] {
-            let whole = last_of(&job, &format!("msaa4+resolve=pass{options}"), &orbits);
-            let sparse = last_of(&job, &format!("msaa4{options}"), &orbits);
+            let whole = job.last_of(&format!("msaa4+resolve=pass{options}"), &orbits);
+            let sparse = job.last_of(&format!("msaa4{options}"), &orbits);
             assert!(difference(&sparse, &whole).worst <= 1, "seed {seed}, {options}");
         }
     }
@@ -48,7 +37,7 @@ fn a_dome_stands_in_for_the_clear_only_while_it_fills_the_view() {
     let (upwards, far_outside) = (Orbit { pitch: -1.6, ..Orbit::default() }, Orbit { dolly: 9.0, ..Orbit::default() });
     for mode in ["none", "msaa4+deferred=edges", "msaa4+sample-mask=0x5"] {
         for orbit in [upwards, far_outside] {
-            let [with, without] = [&domed, &cleared].map(|job| last_of(job, mode, &[Orbit::default(), orbit]));
+            let [with, without] = [&domed, &cleared].map(|job| job.last_of(mode, &[Orbit::default(), orbit]));
             assert_eq!(difference(&with, &without).worst, 0, "{mode}, {orbit:?}");
         }
     }
@@ -105,10 +94,10 @@ fn a_picture_drawn_in_parts_keeps_every_run_of_triangles() {
 }
 
 #[test]
-fn trilinear_blurs_a_slanted_floor_wherever_the_device_filters_with_anisotropy() {
-    let (job, device) = (Job::new(lesson("courtyard"), 160, 90), &GPU.caps.device);
-    let has_anisotropy = device.driver != "llvmpipe" || device.is_recent_lavapipe();
-    assert_eq!(difference(&job.render("trilinear"), &job.render("none")).worst > 4, has_anisotropy);
+fn trilinear_blurs_a_slanted_floor_unless_the_plan_says_that_it_is_trilinear_already() {
+    let job = Job::new(lesson("courtyard"), 160, 90);
+    let says_trilinear = job.plan("none").reason().contains("trilinear");
+    assert_eq!(difference(&job.render("trilinear"), &job.render("none")).worst <= 4, says_trilinear);
 }
 
 #[test]
