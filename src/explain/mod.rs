@@ -148,6 +148,7 @@ fn passes(plan: &Plan) -> Vec<Row> {
     rows.push(row(
         "samples",
         match picture.store {
+            Store::Keep if picture.sparse => "cleared, and read by a shader, only where triangles reach",
             Store::Keep => "stored for a shader to read",
             Store::Pass => "resolved at the end of the pass",
             Store::Command if picture.sparse => {

@@ -168,7 +168,10 @@ impl Pipeline {
         let (module, entries) = (Module::new(device, shader)?, constant_entries(constants));
         let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         let stage = module.stage(vk::ShaderStageFlags::COMPUTE, &constants);
-        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout.raw);
+        let info = vk::ComputePipelineCreateInfo::default()
+            .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
+            .stage(stage)
+            .layout(layout.raw);
         // SAFETY: everything that `info` points to outlives the call.
         let built = unsafe { device.raw.create_compute_pipelines(device.pipeline_cache, &[info], None) };
         Self::own(device, shader.name, built.map_err(|(_, error)| error), vk::PipelineBindPoint::COMPUTE, layout)

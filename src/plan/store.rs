@@ -44,7 +44,12 @@ impl Planner<'_> {
             _ if sparse => Store::Command,
             _ => Store::Pass,
         };
-        drawing.sparse = drawing.store == Store::Command && by_driver.is_none();
+        drawing.sparse = sparse
+            && matches!(drawing.store, Store::Command | Store::Keep)
+            && !(keep
+                || by_driver.is_some()
+                || drawing.lighting.deferred.is_some()
+                || matches!(drawing.raster, Raster::Lists(_)));
         if by_driver.is_some() && matches!(drawing.store, Store::Keep | Store::Accumulate) {
             let cause = drawing.not_hardware().unwrap_or("the samples are kept to be looked at");
             self.note("resolve", Route::Emulated, format!("{cause}, so a shader takes the average"));

@@ -7,6 +7,7 @@ use super::frame::Moment;
 use crate::gpu::Region;
 use crate::plan::Drawing;
 use crate::scene::{Mesh, Scene, Topology};
+use crate::shaders::GROUP_SIZE;
 
 /// The rows of pixels that share one left and one right end.
 const STRIP: u32 = 32;
@@ -17,7 +18,7 @@ const MOST_TRIANGLES_PER_PIXEL: f32 = 0.25;
 /// Past this share of the picture, one clear and one resolve are quicker than many.
 const LARGEST_SHARE: f32 = 0.6;
 
-/// Strips that between them hold every triangle, or `None` if the whole picture may as well be used.
+/// Strips of whole workgroups that between them hold every triangle, or `None` if the whole picture may as well be used.
 pub(super) fn footprint(scene: &Scene, moment: &Moment, drawing: &Drawing) -> Option<Vec<Region>> {
     let size = drawing.size;
     let pixels = size.as_vec2().element_product();
@@ -39,8 +40,9 @@ pub(super) fn footprint(scene: &Scene, moment: &Moment, drawing: &Drawing) -> Op
         }
     }
     let strip = |(index, (left, right)): (u32, (u32, u32))| {
-        let region =
-            Region { origin: UVec2::new(left, index * STRIP), size: UVec2::new(right.checked_sub(left)?, STRIP) };
+        let left = (left < right).then_some(left - left % GROUP_SIZE)?;
+        let width = (right - left).next_multiple_of(GROUP_SIZE);
+        let region = Region { origin: UVec2::new(left, index * STRIP), size: UVec2::new(width, STRIP) };
         region.intersection(Region::whole(size))
     };
     let strips = Vec::from_iter((0..).zip(ends).filter_map(strip));

@@ -149,14 +149,21 @@ impl Painter {
         other.rate_tiles.as_ref().and_then(|others| others.standing_in_for(own)).map(|shared| *own = shared).is_some()
     }
 
-    pub fn draw(&mut self, commands: &mut Commands, moment: &Moment, selection: &Selection) -> Result<()> {
+    /// Returns the footprint, if only that was drawn.
+    pub fn draw(
+        &mut self,
+        commands: &mut Commands,
+        moment: &Moment,
+        selection: &Selection,
+    ) -> Result<Option<Vec<Region>>> {
         let drawing = &self.drawing;
         let frame = self.prepare(commands, moment, selection)?;
         let area = selection.area.unwrap_or(Region::whole(drawing.size));
         if let Some(lists) = &self.lists {
             let list = |commands: &mut Commands, part: Region| self.pass(commands, &frame, &[Stage::Main], 0, part);
-            return commands
-                .timed("fragment lists", |commands| lists.record(commands, &self.targets, &frame.frame, area, list));
+            commands
+                .timed("fragment lists", |commands| lists.record(commands, &self.targets, &frame.frame, area, list))?;
+            return Ok(None);
         }
         let samples_per_pass = if drawing.raster == Raster::Hardware { drawing.samples } else { 1 };
         let bands = area.split(SAMPLES_PER_SUBMISSION / u64::from(samples_per_pass));
@@ -190,7 +197,7 @@ impl Painter {
                 Ok(())
             })?;
         }
-        Ok(())
+        Ok(frame.footprint)
     }
 
     fn prepare<'a>(
