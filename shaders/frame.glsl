@@ -32,14 +32,12 @@ layout(set = 0, binding = 0) uniform Frame {
     uvec4 clusters;
     // A depth's slice is log2(depth) * x + y.
     vec2 slicing;
-    float mip_bias;
     float focus;
     // Directional lights come first, then the other global ones, which reach everywhere, then those with a range.
     uint global_lights;
     uint light_count;
     // The shader's own sample mask.
     uint shader_mask;
-    uint padding;
     uvec2 grid;
     uvec2 rate_tile;
     // Per sample: in xy its position; in z the samples that are shaded together with it, and in w those that merge

@@ -30,7 +30,7 @@ uint test_each_sample(Fragment f) {
     mat2x4 transform = mat2x4(material.uses[BASE].u, material.uses[BASE].v);
     mat2 uv_slopes = mat2(f.uv_dx * transform, f.uv_dy * transform);
     vec2 uv = f.point.uv * transform + material.uses[BASE].offset.xy, size = vec2(textureSize(base_texture, 0));
-    float level = 0.5 * log2(abs(determinant(uv_slopes)) * size.x * size.y / float(SAMPLES) + 1e-20) + frame.mip_bias;
+    float level = 0.5 * log2(abs(determinant(uv_slopes)) * size.x * size.y / float(SAMPLES) + 1e-20) + MIP_BIAS;
     vec2 vertex_slopes = EXPLICIT_GRADIENTS ? vec2(0.0) : vec2(dFdx(f.point.color.a), dFdy(f.point.color.a));
     uint mask = 0;
     // A shifted pass needs only its own sample.

@@ -30,7 +30,7 @@ layout(constant_id = 19) const uint STENCIL = STENCIL_UNUSED;
 layout(constant_id = 20) const bool CLUSTERED = false;
 layout(constant_id = 21) const bool TOKSVIG = false;
 layout(constant_id = 22) const bool EXACT_AREA = false;
-layout(constant_id = 23) const float EXTRA_MIP_BIAS = 0.0;
+layout(constant_id = 23) const float MIP_BIAS = 0.0;
 layout(constant_id = 24) const bool TAPS = false;
 // Its highlights can be smaller than a pixel.
 layout(constant_id = 25) const bool GLOSSY = false;

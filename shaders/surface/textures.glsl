@@ -19,9 +19,10 @@ vec4 read_texture(sampler2D image, uint slot, Fragment f, vec2 offset, float bia
     if (!has_texture(slot)) return vec4(1.0);
     mat2x4 transform = mat2x4(material.uses[slot].u, material.uses[slot].v);
     vec2 uv = (f.point.uv + f.uv_dx * offset.x + f.uv_dy * offset.y) * transform + material.uses[slot].offset.xy;
-    bias += frame.mip_bias + EXTRA_MIP_BIAS;
+    bias += MIP_BIAS;
     if (EXPLICIT_GRADIENTS) return textureGrad(image, uv, f.uv_dx * transform * exp2(bias), f.uv_dy * transform * exp2(bias));
-    return texture(image, uv, bias);
+    // Even a bias of zero makes lavapipe take a slower path.
+    return bias == 0.0 ? texture(image, uv) : texture(image, uv, bias);
 }
 
 vec4 read_texture(sampler2D image, uint slot, Fragment f) {

@@ -106,14 +106,13 @@ pub(super) struct FrameUniform {
     line_width: f32,
     clusters: UVec4,
     slicing: Vec2,
-    mip_bias: f32,
     focus: f32,
     global_lights: u32,
     light_count: u32,
     shader_mask: u32,
-    padding: u32,
     grid: UVec2,
     rate_tile: UVec2,
+    padding: UVec2,
     samples: [Vec4; MAX_POSITIONS as usize],
     tap_members: [UVec4; MAX_SAMPLES as usize],
     rates: [u32; RATE_TABLE as usize],
@@ -131,7 +130,6 @@ impl FrameUniform {
             // Past 8 bits, snapped coordinates would no longer be exact in a float.
             subpixels: (1 << limits.sub_pixel_precision_bits.min(8)) as f32,
             clusters: drawing.cluster_grid().extend(drawing.lighting.cluster_width.unwrap_or(1)),
-            mip_bias: drawing.lighting.mip_bias,
             shader_mask: drawing.shader_mask.unwrap_or(!0),
             grid: pattern.grid,
             ..Self::zeroed()

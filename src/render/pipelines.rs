@@ -278,7 +278,7 @@ impl<'a> Specialisation<'a> {
             (drawing.cluster_bytes() > 0).into(),
             drawing.lighting.toksvig.into(),
             (drawing.raster == Raster::Lists(ListRule::Area)).into(),
-            extra_bias.to_bits(),
+            (drawing.lighting.mip_bias + extra_bias).to_bits(),
             self.taps.into(),
             kind.glossy.into(),
             to_display,
