@@ -88,8 +88,7 @@ void main() {
     } else {
         // Unlit samples are put aside first, so that a pixel whose first sample is sky does not miss its turn.
         simple = EDGES && HAS_MASKS && has_one_mask(pixel);
-        for (uint i = 0; i < (simple ? 1 : SAMPLES); i++) left |= uint(fetch_sample(normals, pixel, i).w != 0.0) << i;
-        if (simple) left *= (1u << SAMPLES) - 1u;
+        for (uint i = 0; i < SAMPLES; i++) left |= uint(fetch_sample(normals, pixel, i).w != 0.0) << i;
         sum = finish(pixel, pass.wanted & ~left, vec3(0.0));
         if (!EDGES) left &= pass.wanted;
     }
