@@ -83,6 +83,10 @@ fn plans_use_only_what_is_offered() {
         let (request, caps) = (random_request(&mut rng), random_device(&mut rng));
         used.extend(checked(&request, &caps).needs);
     }
+    // Few random requests meet all the conditions of these.
+    for (mode, device) in [("msaa4+rate=cutouts", "nvidia-h200"), ("msaa4+resolve=single-sampled", "lavapipe-26")] {
+        used.extend(checked(&plain(mode, Traits { alpha: true, ..Traits::default() }), &saved(device)).needs);
+    }
     // The rest are only reported, or need nothing enabled; so no native path went unchecked.
     let unused = Vec::from_iter(Feature::iter().filter(|feature| !used.contains(feature)));
     let expected = [Feature::Attachmentless, Feature::CoverageStorage, Feature::DensityMap2, Feature::TransientMemory];

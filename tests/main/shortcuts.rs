@@ -3,30 +3,53 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
+use samplescope::caps::DeviceKind;
 use samplescope::scene::{Alpha, Light, Material, Orbit, Scene, Shape};
 
 use crate::common::samplescope;
-use crate::rig::{Canvas, Job, difference, lesson, unlit};
+use crate::rig::{Canvas, GPU, Job, difference, lesson, unlit};
+
+/// The second view leaves out places that the first has drawn on.
+fn two_views() -> [Orbit; 2] {
+    [Orbit { dolly: -2.0, ..Orbit::default() }, Orbit { yaw: 0.3, ..Orbit::default() }]
+}
+
+fn scattered_triangles(seed: u64, background: Vec3) -> Job {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut canvas = Canvas::new(301, 170, false);
+    for _ in 0..4 {
+        let place = Vec3::new(rng.f32() * 300.0 - 20.0, rng.f32() * 170.0 - 20.0, 0.0);
+        let corners = [0; 3].map(|_| place + Vec3::new(rng.f32(), rng.f32(), rng.f32()) * 45.0);
+        let alpha = if rng.bool() { Alpha::Blend } else { Alpha::Opaque };
+        canvas.triangle(corners, Material { alpha, ..unlit(Vec4::new(rng.f32(), 1.0, rng.f32(), 0.6)) });
+    }
+    Job::new(Scene { background, ..canvas.builder.finish() }, 301, 170)
+}
 
 #[test]
 fn a_sparse_picture_equals_one_that_was_cleared_and_resolved_whole() {
     for seed in 0..8 {
-        let mut rng = fastrand::Rng::with_seed(seed);
-        let mut canvas = Canvas::new(301, 170, false);
-        for _ in 0..4 {
-            let place = Vec3::new(rng.f32() * 300.0 - 20.0, rng.f32() * 170.0 - 20.0, 0.0);
-            let corners = [0; 3].map(|_| place + Vec3::new(rng.f32(), rng.f32(), rng.f32()) * 45.0);
-            let alpha = if rng.bool() { Alpha::Blend } else { Alpha::Opaque };
-            canvas.triangle(corners, Material { alpha, ..unlit(Vec4::new(rng.f32(), 1.0, rng.f32(), 0.6)) });
-        }
-        let scene = Scene { background: Vec3::new(0.1, 0.2, 0.6), ..canvas.builder.finish() };
-        let job = Job::new(scene, 301, 170);
-        let orbits = [Orbit { dolly: -2.0, ..Orbit::default() }, Orbit { yaw: 0.3, ..Orbit::default() }];
+        let job = scattered_triangles(seed, Vec3::new(0.1, 0.2, 0.6) * (seed % 2) as f32);
         for options in ["", "+taa2", "+scale=1.41"] {
-            let whole = job.last_of(&format!("msaa4+resolve=pass{options}"), &orbits);
-            let sparse = job.last_of(&format!("msaa4{options}"), &orbits);
+            let whole = job.last_of(&format!("msaa4+resolve=pass{options}"), &two_views());
+            let sparse = job.last_of(&format!("msaa4{options}"), &two_views());
             assert!(difference(&sparse, &whole).worst <= 1, "seed {seed}, {options}");
         }
+    }
+}
+
+#[test]
+fn filtering_only_the_footprint_on_black_equals_filtering_everything() {
+    for seed in 0..4 {
+        let [black, nearly_black] = [0.0, 1e-9].map(|level| scattered_triangles(seed, Vec3::splat(level)));
+        for mode in
+            ["none", "msaa4", "adaptive", "msaa16", "msaa4+format=rgba8", "fxaa", "msaa4+resolve=mitchell", "area"]
+        {
+            let [sparse, whole] = [&black, &nearly_black].map(|job| job.last_of(mode, &two_views()));
+            assert!(sparse == whole, "seed {seed}, {mode}");
+        }
+        let is_sparse = |job: &Job| job.plan("adaptive").picture.sparse;
+        assert_eq!((is_sparse(&black), is_sparse(&nearly_black)), (GPU.caps.device.kind == DeviceKind::Cpu, false));
     }
 }
 
