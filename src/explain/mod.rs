@@ -148,17 +148,14 @@ fn passes(plan: &Plan) -> Vec<Row> {
     rows.push(row(
         "samples",
         match picture.store {
-            Store::Keep if picture.sparse => "cleared, and read by a shader, only where triangles reach",
             Store::Keep => "stored for a shader to read",
             Store::Pass => "resolved at the end of the pass",
-            Store::Command if picture.sparse => {
-                "cleared, and resolved by vkCmdResolveImage, only where triangles reach"
-            }
             Store::Command => "resolved by vkCmdResolveImage",
             Store::SingleSampled => "never leave the driver",
             Store::Accumulate => "added up as they are made",
         },
     ));
+    rows.extend(picture.sparse.then(|| row("footprint", "only the part that triangles reach is cleared and resolved")));
     rows.extend(plan.motion.as_ref().map(|_| row("motion", "one more single-sample pass draws motion vectors")));
     rows
 }

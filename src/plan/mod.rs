@@ -167,7 +167,7 @@ pub fn plan(request: Request, caps: &Caps) -> Result<Plan, BadInput> {
     let inspection = request.inspect.then(|| Inspection::new(&mode, &picture, companion)).transpose()?;
     let needs = planner.needs;
     let mut plan = Plan { request, decisions, needs, picture, motion, probe, inspection, filters };
-    // Outside the footprint, kept samples are undefined.
+    // Beyond the footprint, only the target of a resolve command is filled in.
     plan.picture.sparse &= plan.picture.store == Store::Command || plan.filters_footprint();
     plan.check_memory(caps)?;
     Ok(plan)

@@ -44,12 +44,8 @@ impl Planner<'_> {
             _ if sparse => Store::Command,
             _ => Store::Pass,
         };
-        drawing.sparse = sparse
-            && matches!(drawing.store, Store::Command | Store::Keep)
-            && !(keep
-                || by_driver.is_some()
-                || drawing.lighting.deferred.is_some()
-                || matches!(drawing.raster, Raster::Lists(_)));
+        let is_plain = drawing.lighting.deferred.is_none() && !matches!(drawing.raster, Raster::Lists(_));
+        drawing.sparse = sparse && is_plain && !keep && by_driver.is_none();
         if by_driver.is_some() && matches!(drawing.store, Store::Keep | Store::Accumulate) {
             let cause = drawing.not_hardware().unwrap_or("the samples are kept to be looked at");
             self.note("resolve", Route::Emulated, format!("{cause}, so a shader takes the average"));

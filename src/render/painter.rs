@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
+use glam::UVec2;
 use rayon::prelude::*;
 
 use super::Content;
@@ -74,6 +75,13 @@ pub(super) struct Prepared<'a> {
     instances: Slice,
     pub sorted_indices: Slice,
     alpha_pattern: Slice,
+}
+
+impl Prepared<'_> {
+    /// The footprint, or else the whole picture.
+    pub fn parts(&self, size: UVec2) -> Vec<Region> {
+        self.footprint.clone().unwrap_or_else(|| vec![Region::whole(size)])
+    }
 }
 
 impl Painter {
@@ -185,15 +193,11 @@ impl Painter {
             })?;
         } else if drawing.store == Store::Command {
             commands.timed("resolve", |commands| {
-                let (resolved, whole) = (&self.targets[Role::Resolved], [Region::whole(drawing.size)]);
+                let resolved = &self.targets[Role::Resolved];
                 if frame.footprint.is_some() {
                     commands.clear_image(resolved, self.content.scene().background.extend(0.0).into());
                 }
-                commands.resolve_image(
-                    &self.targets[Role::Color],
-                    resolved,
-                    frame.footprint.as_deref().unwrap_or(&whole),
-                );
+                commands.resolve_image(&self.targets[Role::Color], resolved, &frame.parts(drawing.size));
                 Ok(())
             })?;
         }

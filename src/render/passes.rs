@@ -50,7 +50,12 @@ impl Painter {
                 if let (Some(accumulate), true) = (&self.accumulate, stages.contains(&Stage::Main)) {
                     let bindings =
                         [Binding::Texture(&self.targets[Role::Color]), Binding::Image(&self.targets[Role::Resolved])];
-                    commands.dispatch(accumulate, &bindings, &[layer, drawing.passes()], drawing.size)?;
+                    commands.dispatch_parts(
+                        accumulate,
+                        &bindings,
+                        &[layer, drawing.passes()],
+                        &frame.parts(drawing.size),
+                    )?;
                 }
             }
         }

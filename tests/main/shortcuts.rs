@@ -42,9 +42,17 @@ fn a_sparse_picture_equals_one_that_was_cleared_and_resolved_whole() {
 fn filtering_only_the_footprint_on_black_equals_filtering_everything() {
     for seed in 0..4 {
         let [black, nearly_black] = [0.0, 1e-9].map(|level| scattered_triangles(seed, Vec3::splat(level)));
-        for mode in
-            ["none", "msaa4", "adaptive", "msaa16", "msaa4+format=rgba8", "fxaa", "msaa4+resolve=mitchell", "area"]
-        {
+        for mode in [
+            "none",
+            "msaa4",
+            "adaptive",
+            "msaa16",
+            "accum32",
+            "msaa4+format=rgba8",
+            "fxaa",
+            "msaa4+resolve=mitchell",
+            "area",
+        ] {
             let [sparse, whole] = [&black, &nearly_black].map(|job| job.last_of(mode, &two_views()));
             assert!(sparse == whole, "seed {seed}, {mode}");
         }
