@@ -16,7 +16,7 @@ use crate::plan::Filtering;
 use crate::scene::{Mesh, Scene, Topology, Vertex};
 
 /// The triangles in a run: the least of a mesh that is left out on its own.
-pub(super) const RUN: u32 = 512;
+pub(super) const RUN: u32 = 64;
 
 /// A scene's geometry, materials and textures on one device. Any number of renderers can share it.
 pub struct Content {

@@ -97,7 +97,8 @@ impl Lists {
         // After the counters, and less node 0, which stands for the end of a list.
         let capacity = (self.nodes.size - 8) / u64::from(LISTED_FRAGMENT_BYTES) - 1;
         let heads = &targets[Role::ListHeads];
-        let mut parts = area.split((capacity as f64 / self.expected_per_pixel) as u64);
+        let usual = (capacity as f64 / self.expected_per_pixel) as u64;
+        let mut parts = area.split(usual);
         commands.clear_image(heads, [0.0; 4]);
         while let Some(part) = parts.pop() {
             commands.clear_counters(&self.nodes.buffer);
@@ -108,7 +109,8 @@ impl Lists {
             // The pixels that would half fill the list, if they are like these.
             let fitting = part.pixels() * capacity / listed.max(1) / 2;
             if listed > capacity && part.size != UVec2::ONE {
-                parts.extend(part.split(fitting));
+                // Its fragments may all lie in one corner, and a second overflow would waste as much again.
+                parts.extend(part.split(fitting.min(usual)));
                 continue;
             }
             if listed > capacity || overfull {
@@ -118,7 +120,7 @@ impl Lists {
             }
             // Every part costs a wait and a trip over its geometry, so where there is little to list they grow.
             while let [.., above, below] = parts[..]
-                && let Some(both) = above.joined(below).filter(|both| both.pixels() <= fitting.min(4 * part.pixels()))
+                && let Some(both) = above.joined(below).filter(|both| both.pixels() <= fitting.min(2 * part.pixels()))
             {
                 parts.truncate(parts.len() - 2);
                 parts.push(both);
