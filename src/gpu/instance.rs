@@ -64,8 +64,12 @@ impl Instance {
             info = info.enabled_layer_names(&layer_names).push_next(&mut checks);
         }
         // SAFETY: everything that `info` points to outlives the call.
-        let raw = unsafe { entry.create_instance(&info, None) }
-            .map_err(|error| anyhow!("no usable Vulkan driver ({error}); {DRIVER_REMEDY}"))?;
+        let raw = unsafe { entry.create_instance(&info, None) }.map_err(|error| match error {
+            vk::Result::ERROR_LAYER_NOT_PRESENT => {
+                anyhow!("the validation layer does not load; set VK_LOADER_DEBUG=error to see why")
+            }
+            _ => anyhow!("no usable Vulkan driver ({error}); {DRIVER_REMEDY}"),
+        })?;
 
         let mut instance = Self { entry, raw, has_debug_utils, messenger: None };
         if validate {

@@ -63,7 +63,12 @@ fn lighting_only_the_edges_is_as_good_as_lighting_every_sample() {
 #[test]
 fn every_route_tone_maps_once() {
     let mut canvas = Canvas::new(4, 4, false);
-    canvas.rectangle(glam::Vec2::ZERO, glam::Vec2::splat(4.0), 0.0, crate::rig::unlit(Vec4::new(2.0, 0.5, 0.1, 1.0)));
+    canvas.rectangle(
+        glam::Vec2::splat(-1.0),
+        glam::Vec2::splat(5.0),
+        0.0,
+        crate::rig::unlit(Vec4::new(2.0, 0.5, 0.1, 1.0)),
+    );
     let job = canvas.job();
     let expected = job.render("tonemap=on");
     assert!(difference(&expected, &job.render("none")).worst > 10);
