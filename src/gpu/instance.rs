@@ -65,7 +65,7 @@ impl Instance {
         }
         // SAFETY: everything that `info` points to outlives the call.
         let raw = unsafe { entry.create_instance(&info, None) }.map_err(|error| match error {
-            vk::Result::ERROR_LAYER_NOT_PRESENT => {
+            vk::Result::ERROR_LAYER_NOT_PRESENT if validate => {
                 anyhow!("the validation layer does not load; set VK_LOADER_DEBUG=error to see why")
             }
             _ => anyhow!("no usable Vulkan driver ({error}); {DRIVER_REMEDY}"),
