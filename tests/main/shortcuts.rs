@@ -28,12 +28,12 @@ fn scattered_triangles(seed: u64, background: Vec3) -> Job {
 
 #[test]
 fn a_sparse_picture_equals_one_that_was_cleared_and_resolved_whole() {
-    for seed in 0..8 {
-        let job = scattered_triangles(seed, Vec3::new(0.1, 0.2, 0.6) * (seed % 2) as f32);
+    for (seed, background) in (0..8).flat_map(|seed| [(seed, Vec3::new(0.1, 0.2, 0.6)), (seed, Vec3::ZERO)]) {
+        let job = scattered_triangles(seed, background);
         for options in ["", "+taa2", "+scale=1.41"] {
             let whole = job.last_of(&format!("msaa4+resolve=pass{options}"), &two_views());
             let sparse = job.last_of(&format!("msaa4{options}"), &two_views());
-            assert!(difference(&sparse, &whole).worst <= 1, "seed {seed}, {options}");
+            assert!(difference(&sparse, &whole).worst <= 1, "seed {seed}, on {background}, {options}");
         }
     }
 }
@@ -125,10 +125,11 @@ fn a_picture_drawn_in_parts_keeps_every_run_of_triangles() {
 }
 
 #[test]
-fn trilinear_blurs_a_slanted_floor_unless_the_plan_says_that_it_is_trilinear_already() {
+fn trilinear_blurs_a_slanted_floor_wherever_the_device_filters_with_anisotropy() {
     let job = Job::new(lesson("courtyard"), 160, 90);
-    let says_trilinear = job.plan("none").reason().contains("trilinear");
-    assert_eq!(difference(&job.render("trilinear"), &job.render("none")).worst <= 4, says_trilinear);
+    let has_anisotropy = !GPU.caps.device.is_old_lavapipe();
+    assert_eq!(difference(&job.render("trilinear"), &job.render("none")).worst > 4, has_anisotropy);
+    assert_eq!(job.plan("none").reason().contains("trilinear"), !has_anisotropy);
 }
 
 #[test]
