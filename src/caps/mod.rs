@@ -117,6 +117,11 @@ impl Identity {
         self.driver == "llvmpipe" && !self.is_old_lavapipe()
     }
 
+    /// MoltenVK resolves the whole of a memoryless attachment, whatever the render area.
+    pub fn is_moltenvk(&self) -> bool {
+        self.driver == "MoltenVK"
+    }
+
     /// Asks any device, however old.
     pub fn query(adapter: &Adapter) -> Self {
         let text = |text: Result<&std::ffi::CStr, _>| {

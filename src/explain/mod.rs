@@ -83,7 +83,7 @@ fn counts(plan: &Plan) -> Vec<Row> {
         row("colour coverage", counts.color_coverage),
         row("colour storage", counts.color_storage),
         row("effective", format!("{} per output pixel of a still picture", rounded(plan.effective_samples().into()))),
-        row("native bytes", format!("{} of colour and depth", rounded(plan.native_bytes_per_pixel()))),
+        row("native bytes", format!("{} of attachments", rounded(plan.native_bytes_per_pixel()))),
     ]
 }
 
@@ -95,7 +95,7 @@ fn device(plan: &Plan, caps: &Caps) -> Vec<Row> {
     let request = features::device_request(caps, &plan.needs);
     let extensions = Vec::from_iter(request.extensions.iter().map(|name| name.to_string_lossy()));
     let mut rows = vec![
-        row("in every mode", "Vulkan 1.3, fragmentStoresAndAtomics and independentBlend"),
+        row("in every mode", "Vulkan 1.3, bufferDeviceAddress, fragmentStoresAndAtomics and independentBlend"),
         row("extensions", if extensions.is_empty() { "none".into() } else { extensions.join("\n") }),
     ];
     let descriptions = [&[format!("Vk{:?}", request.features)], request.chain.descriptions()].concat();

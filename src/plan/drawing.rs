@@ -8,6 +8,9 @@ use crate::features::alpha_to_coverage::AlphaPattern;
 use crate::mode::{AlphaMode, Deferred, DepthResolve, Modulate, Pattern, Reduce};
 use crate::shaders;
 
+/// The most samples in one submission. More could take long enough to trip a slow GPU's watchdog.
+pub const SAMPLES_PER_SUBMISSION: u64 = 1 << 25;
+
 /// What the fragments write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
@@ -291,6 +294,11 @@ impl Drawing {
     /// The passes over the geometry. A truncation has no use for the samples past its colours.
     pub fn passes(&self) -> u32 {
         if self.raster == Raster::Layers { self.colors } else { 1 }
+    }
+
+    /// The most pixels that one pass draws. A larger picture is drawn in bands.
+    pub fn pixels_per_band(&self) -> u64 {
+        SAMPLES_PER_SUBMISSION / u64::from(if self.raster == Raster::Hardware { self.samples } else { 1 })
     }
 
     /// For each colour sample, the mask of the raster samples that can write it.

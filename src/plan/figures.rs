@@ -4,7 +4,7 @@ use bytesize::ByteSize;
 use glam::UVec2;
 use serde::Serialize;
 
-use super::{Drawing, Inspection, Plan, Rates};
+use super::{Drawing, Inspection, Plan, Rates, Role};
 use crate::caps::{Caps, Format};
 use crate::error::BadInput;
 use crate::features::coverage_storage;
@@ -45,9 +45,11 @@ impl Plan {
         }
     }
 
-    /// The colour and depth bytes per rendered pixel that hardware with the mode would need.
+    /// The bytes per rendered pixel that hardware with the mode would need: colour, depth, and any G-buffer or masks.
     pub fn native_bytes_per_pixel(&self) -> f64 {
         let (counts, color, depth) = (self.counts(), self.picture.format.bytes(), Format::D32.bytes());
+        let others = [Role::Albedo, Role::Normal, Role::Mask].into_iter().filter_map(|role| self.picture.target(role));
+        let color = color + others.map(|target| target.format.bytes()).sum::<u64>();
         match self.request.mode.base {
             Base::Coverage(_) => coverage_storage::bytes_per_pixel(counts.raster, counts.color_storage, color + depth),
             Base::Accum(_) | Base::Area => (color + depth) as f64,

@@ -20,7 +20,8 @@ use glam::{UVec2, Vec3};
 use serde::Serialize;
 
 pub use drawing::{
-    Average, Drawing, Filtering, Job, Lighting, ListRule, MaskSource, Mixed, Prepass, Raster, ShadeAt, Store,
+    Average, Drawing, Filtering, Job, Lighting, ListRule, MaskSource, Mixed, Prepass, Raster, SAMPLES_PER_SUBMISSION,
+    ShadeAt, Store,
 };
 pub use figures::SampleCounts;
 pub use inspection::Inspection;

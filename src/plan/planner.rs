@@ -53,6 +53,10 @@ impl<'a> Planner<'a> {
         self.choose_rates(&mut drawing, mode);
         self.choose_store(&mut drawing, mode, keep)?;
         drawing.targets = drawing.list_targets(self.request.inspect);
+        // There, each band's resolve would overwrite the bands before it.
+        if self.caps.device.is_moltenvk() && drawing.size.as_u64vec2().element_product() > drawing.pixels_per_band() {
+            drawing.targets.iter_mut().for_each(|target| target.transient = false);
+        }
         drawing.check_clusters()?;
         Ok(drawing)
     }

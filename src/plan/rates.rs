@@ -43,6 +43,16 @@ impl Rates {
         self.primitive == Some(RateSource::Cutouts)
     }
 
+    /// Gives up the rates that are not among these, as a driver does. Returns a pipeline's rate that had to change,
+    /// and what it became.
+    fn clamp_to(&mut self, possible: &[Rate]) -> Option<(Rate, Rate)> {
+        let clamped = Vec::from_iter(self.viewports.iter().map(|&rate| shading_rate::clamp(rate, possible)));
+        self.supported.retain(|rate| possible.contains(rate));
+        self.supported.extend(&clamped);
+        let asked = std::mem::replace(&mut self.viewports, clamped.clone());
+        asked.into_iter().zip(clamped).find(|(asked, used)| asked != used)
+    }
+
     pub(super) fn reads_last_picture(&self) -> bool {
         self.tiles == Some(RateSource::Content)
     }
@@ -95,7 +105,11 @@ impl Planner<'_> {
             return;
         }
 
+        let listed = support.rates.get(&drawing.samples).filter(|_| self.caps.has(Feature::ShadingRate));
+        let possible = [known_rates(drawing.samples), listed.cloned().unwrap_or_default()].concat();
+        let clamped = rates.clamp_to(&possible);
         let native = self.choose(feature(via), self.rate_obstacle(drawing, &rates, via));
+        let route = if native { Route::Native } else { Route::Emulated };
         rates.via = native.then_some(via);
         rates.tile = match rates.via {
             Some(RateVia::Khr) => support.tile.unwrap_or(rates.tile),
@@ -108,9 +122,11 @@ impl Planner<'_> {
         }
         let overridden = drawing.min_shading.is_some() || drawing.invocations() > 1 || mode.shading.is_some();
         if overridden && via != RateVia::Density {
-            let route = if native { Route::Native } else { Route::Emulated };
             self.note("rate", route, "sample shading overrides the shading rate, so it is 1x1 everywhere");
             rates.supported = vec![Rate::FULL];
+        } else if let Some((asked, used)) = clamped {
+            let samples = drawing.samples;
+            self.note("rate", route, format!("no known GPU has {asked} at {samples} samples, so it becomes {used}"));
         }
         drawing.rates = Some(rates).filter(|_| native || !overridden);
     }
@@ -151,9 +167,20 @@ impl Planner<'_> {
     }
 }
 
-/// Vulkan promises blocks of up to 16 samples. Two pixels are allowed at any count, so that a rate always does something.
+/// What NVIDIA's or AMD's GPUs list at a sample count. An emulation shows nothing coarser.
+fn known_rates(samples: u32) -> Vec<Rate> {
+    let largest = match samples {
+        1 => Rate(4, 4),
+        2 => Rate(2, 4),
+        3..=8 => Rate(2, 2),
+        _ => Rate::FULL,
+    };
+    Rate::ALL.into_iter().filter(|rate| rate.0 <= largest.0 && rate.1 <= largest.1).collect()
+}
+
+/// Vulkan promises blocks of up to 16 samples.
 fn portable_rates(samples: u32) -> Vec<Rate> {
-    Rate::ALL.into_iter().filter(|rate| rate.0 * rate.1 * samples.min(8) <= 16).collect()
+    Rate::ALL.into_iter().filter(|rate| rate.0 * rate.1 * samples <= 16).collect()
 }
 
 fn as_asked(mode: &Mode, samples: u32) -> Option<Rates> {

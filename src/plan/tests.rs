@@ -181,6 +181,39 @@ fn sample_shading_overrides_a_rate_and_says_so() {
 }
 
 #[test]
+fn an_emulated_rate_is_the_coarsest_that_a_saved_gpu_allows() {
+    for (samples, rate) in [1, 2, 4, 8, 16].into_iter().flat_map(|samples| mode::Rate::ALL.map(|rate| (samples, rate)))
+    {
+        let listed = DEVICES.iter().filter_map(|caps| caps.rates.rates.get(&samples)).flatten();
+        let fitting = listed.filter(|listed| listed.0 <= rate.0 && listed.1 <= rate.1);
+        let pixels = fitting.map(|listed| listed.0 * listed.1).max().unwrap();
+        let base = if samples == 1 { "none".to_owned() } else { format!("msaa{samples}") };
+        let plan = checked(&plain(&format!("{base}+rate={rate}"), Traits::default()), &saved("lavapipe-26"));
+        assert_eq!(plan.counts().shaded, 1.0 / pixels as f32, "{rate} at {samples}");
+        assert_eq!(plan.reason().contains("no known GPU"), pixels != rate.0 * rate.1, "{}", plan.reason());
+    }
+}
+
+#[test]
+fn the_bytes_in_hardware_include_the_g_buffer() {
+    let bytes = |mode: &str| checked(&plain(mode, Traits::default()), &saved("nvidia-h200")).native_bytes_per_pixel();
+    assert_eq!(
+        ["msaa4", "msaa4+deferred=all", "msaa4+deferred=edges+coverage-to-color"].map(bytes),
+        [48.0, 80.0, 88.0]
+    );
+}
+
+#[test]
+fn moltenvk_alone_keeps_the_samples_of_a_picture_drawn_in_bands() {
+    let has_transients = |device: &str, side: u32| {
+        let plan = checked(&Request { size: UVec2::splat(side), ..plain("msaa4", Traits::default()) }, &saved(device));
+        plan.picture.targets.iter().any(|target| target.transient)
+    };
+    assert!(!has_transients("portability", 3000));
+    assert!(has_transients("portability", 2000) && has_transients("nvidia-h200", 3000));
+}
+
+#[test]
 fn what_is_too_large_is_refused_with_the_limit() {
     let refusal = |mode: &str, side: u32| {
         plan(Request { size: UVec2::splat(side), ..plain(mode, Traits::default()) }, &saved("swiftshader"))

@@ -30,9 +30,6 @@ pub(super) const FRAME_SLOTS: &[Slot] = {
     &[Uniform, Buffer, Buffer, Buffer, Buffer, Texture, Texture, Texture, Image, Buffer]
 };
 
-/// The most samples in one submission. More could take long enough to trip a slow GPU's watchdog.
-pub(super) const SAMPLES_PER_SUBMISSION: u64 = 1 << 25;
-
 /// Part of a frame. The default is all of it.
 #[derive(Default)]
 pub(super) struct Selection<'a> {
@@ -173,8 +170,7 @@ impl Painter {
                 .timed("fragment lists", |commands| lists.record(commands, &self.targets, &frame.frame, area, list))?;
             return Ok(None);
         }
-        let samples_per_pass = if drawing.raster == Raster::Hardware { drawing.samples } else { 1 };
-        let bands = area.split(SAMPLES_PER_SUBMISSION / u64::from(samples_per_pass));
+        let bands = area.split(drawing.pixels_per_band());
         let name = match drawing.job {
             Job::Shade if self.deferred.is_some() => "g-buffer",
             Job::Shade => "scene",

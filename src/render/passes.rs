@@ -1,11 +1,11 @@
 //! A painter's rendering passes: their attachments, the shifts of the fallback, and the draw calls.
 
 use super::draws::Draw;
-use super::painter::{Painter, Prepared, SAMPLES_PER_SUBMISSION};
+use super::painter::{Painter, Prepared};
 use super::pipelines::{self, Key, Stage};
 use crate::features::{resolve, sample_locations};
 use crate::gpu::{Attachment, Binding, Commands, Load, Pass, Region, Slice};
-use crate::plan::{Job, Prepass, Raster, Role, Store};
+use crate::plan::{Job, Prepass, Raster, Role, SAMPLES_PER_SUBMISSION, Store};
 use crate::scene::Topology;
 use crate::{filters, shaders};
 use anyhow::Result;

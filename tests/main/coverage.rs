@@ -325,7 +325,8 @@ fn a_block_is_shaded_at_its_centre() {
             ("rate=2x2", 2.0, 4),
             ("rate=4x2", 4.0, 8),
             ("msaa4+rate=2x1", 2.0, 2),
-            ("msaa8+rate=4x4", 4.0, 16),
+            ("rate=4x4", 4.0, 16),
+            ("msaa8+rate=4x4", 2.0, 4),
             ("rate=1x2", 1.0, 2),
         ] {
             let job = stripes().without(without);
