@@ -51,11 +51,18 @@ impl Gpu {
 
     /// What keeps samplescope from running on a device, if anything.
     pub fn shortcoming(adapter: &Adapter) -> Option<&'static str> {
+        if adapter.core.api_version < vk::API_VERSION_1_3 {
+            return Some("Vulkan 1.3");
+        }
         let needs = [
-            (adapter.core.api_version >= vk::API_VERSION_1_3, "Vulkan 1.3"),
             (adapter.queue_family().is_some(), "a graphics queue"),
             (adapter.core_features.fragment_stores_and_atomics != 0, "fragmentStoresAndAtomics"),
             (adapter.core_features.independent_blend != 0, "independentBlend"),
+            // Vulkan 1.3 requires it, but MoltenVK has it only where Metal does.
+            (
+                adapter.features::<vk::PhysicalDeviceVulkan12Features>().buffer_device_address != 0,
+                "bufferDeviceAddress",
+            ),
         ];
         needs.into_iter().find(|(met, _)| !met).map(|(_, name)| name)
     }

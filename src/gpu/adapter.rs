@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ash::vk;
 
 use super::Instance;
@@ -33,7 +33,11 @@ impl Adapter {
                 core: instance.raw.get_physical_device_properties(raw),
                 core_features: instance.raw.get_physical_device_features(raw),
                 memory: instance.raw.get_physical_device_memory_properties(raw),
-                extensions: instance.raw.enumerate_device_extension_properties(raw)?.into(),
+                extensions: instance
+                    .raw
+                    .enumerate_device_extension_properties(raw)
+                    .context("cannot list a device's extensions")?
+                    .into(),
                 instance,
             })
         }

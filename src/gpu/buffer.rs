@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ash::vk;
 use bytemuck::Pod;
 pub use gpu_allocator::MemoryLocation as Memory;
@@ -48,7 +48,8 @@ impl Buffer {
             | Usage::SHADER_DEVICE_ADDRESS;
         let size = size.max(16);
         // SAFETY: the struct holds no pointers.
-        let raw = unsafe { device.raw.create_buffer(&vk::BufferCreateInfo::default().size(size).usage(usage), None) }?;
+        let raw = unsafe { device.raw.create_buffer(&vk::BufferCreateInfo::default().size(size).usage(usage), None) }
+            .with_context(|| format!("cannot create the buffer for {name}"))?;
         device.name(raw, name);
         let (allocation, last_use) = (Mutex::default(), Mutex::new(Use::None));
         // Owned from here on, so that a failure below destroys it.
@@ -57,7 +58,10 @@ impl Buffer {
         unsafe {
             let allocation = inner.allocation.get_mut();
             *allocation = device.allocate(name, device.raw.get_buffer_memory_requirements(raw), memory, true)?;
-            device.raw.bind_buffer_memory(raw, allocation.memory(), allocation.offset())?;
+            device
+                .raw
+                .bind_buffer_memory(raw, allocation.memory(), allocation.offset())
+                .with_context(|| format!("cannot give the buffer for {name} its memory"))?;
             inner.address = device.raw.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(raw));
         }
         Ok(Self(Arc::new(inner)))

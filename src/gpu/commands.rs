@@ -66,8 +66,8 @@ impl Commands {
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(device.queue_family);
         // SAFETY: neither struct holds pointers.
         unsafe {
-            commands.pool = device.raw.create_command_pool(&info, None)?;
-            commands.fence = device.raw.create_fence(&Default::default(), None)?;
+            commands.pool = device.raw.create_command_pool(&info, None).context("cannot create a command pool")?;
+            commands.fence = device.raw.create_fence(&Default::default(), None).context("cannot create a fence")?;
         }
         Ok(commands)
     }
@@ -85,7 +85,8 @@ impl Commands {
     pub fn begin(&mut self) -> Result<()> {
         self.wait()?;
         // SAFETY: none of the pool's buffers is pending.
-        unsafe { self.device.raw.reset_command_pool(self.pool, Default::default()) }?;
+        unsafe { self.device.raw.reset_command_pool(self.pool, Default::default()) }
+            .context("cannot reset a command pool")?;
         self.buffers_in_use = 0;
         self.descriptors.reset()?;
         self.timer.clear();
@@ -123,7 +124,7 @@ impl Commands {
     /// Ends the batch and submits it, with semaphores to wait for and to signal.
     pub fn submit(&mut self, wait: &[vk::SemaphoreSubmitInfo], signal: &[vk::SemaphoreSubmitInfo]) -> Result<()> {
         // SAFETY: `begin` waited for the fence.
-        unsafe { self.device.raw.reset_fences(&[self.fence]) }?;
+        unsafe { self.device.raw.reset_fences(&[self.fence]) }.context("cannot reset a fence")?;
         self.send(wait, signal, self.fence)?;
         self.state = State::Submitted;
         Ok(())
@@ -326,12 +327,15 @@ impl Commands {
         if self.buffers_in_use == self.buffers.len() {
             let info = vk::CommandBufferAllocateInfo::default().command_pool(self.pool).command_buffer_count(1);
             // SAFETY: `&mut self` makes this the pool's only user.
-            self.buffers.extend(unsafe { self.device.raw.allocate_command_buffers(&info) }?);
+            self.buffers.extend(
+                unsafe { self.device.raw.allocate_command_buffers(&info) }
+                    .context("cannot allocate a command buffer")?,
+            );
         }
         self.buffers_in_use += 1;
         let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the buffer is new, or was reset with its pool.
-        unsafe { self.device.raw.begin_command_buffer(self.raw(), &info) }?;
+        unsafe { self.device.raw.begin_command_buffer(self.raw(), &info) }.context("cannot begin a command buffer")?;
         self.begin_label();
         Ok(())
     }
@@ -365,7 +369,7 @@ impl Commands {
             .signal_semaphore_infos(signal);
         // SAFETY: the buffer is recording, the queue is locked, and what the commands use is retained.
         unsafe {
-            self.device.raw.end_command_buffer(self.raw())?;
+            self.device.raw.end_command_buffer(self.raw()).context("cannot end a command buffer")?;
             self.device.raw.queue_submit2(*self.device.queue.lock(), &[info], fence).context(DEVICE_FAILED)
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ash::vk;
 
 use super::{Device, Image, Slice, Use};
@@ -61,7 +61,10 @@ impl Sampler {
     /// Creates a sampler.
     pub fn new(device: &Arc<Device>, info: &vk::SamplerCreateInfo) -> Result<Self> {
         // SAFETY: the builder's lifetime keeps its pointers valid.
-        Ok(Self { device: device.clone(), raw: unsafe { device.raw.create_sampler(info, None) }? })
+        Ok(Self {
+            device: device.clone(),
+            raw: unsafe { device.raw.create_sampler(info, None) }.context("cannot create a sampler")?,
+        })
     }
 }
 
@@ -90,12 +93,16 @@ impl Layout {
             }));
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
             // SAFETY: `bindings` outlives the call.
-            layout.sets.push(unsafe { device.raw.create_descriptor_set_layout(&info, None) }?);
+            layout.sets.push(
+                unsafe { device.raw.create_descriptor_set_layout(&info, None) }
+                    .context("cannot create a descriptor set layout")?,
+            );
         }
         let push = [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(PUSH_BYTES)];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&layout.sets).push_constant_ranges(&push);
         // SAFETY: both arrays outlive the call.
-        layout.raw = unsafe { device.raw.create_pipeline_layout(&info, None) }?;
+        layout.raw =
+            unsafe { device.raw.create_pipeline_layout(&info, None) }.context("cannot create a pipeline layout")?;
         Ok(Arc::new(layout))
     }
 }
@@ -132,7 +139,8 @@ impl DescriptorPool {
         let info =
             vk::DescriptorSetAllocateInfo::default().descriptor_pool(self.pool_with_room()?).set_layouts(&layouts);
         // SAFETY: `&mut self` makes this the pool's only user.
-        let set = unsafe { self.device.raw.allocate_descriptor_sets(&info) }?[0];
+        let set =
+            unsafe { self.device.raw.allocate_descriptor_sets(&info) }.context("cannot allocate a descriptor set")?[0];
         self.sets_in_use += 1;
 
         let infos = Vec::from_iter(bindings.iter().map(|binding| self.describe(binding)));
@@ -176,7 +184,10 @@ impl DescriptorPool {
             });
             let info = vk::DescriptorPoolCreateInfo::default().max_sets(sets).pool_sizes(&sizes);
             // SAFETY: `sizes` outlives the call.
-            self.pools.push(unsafe { self.device.raw.create_descriptor_pool(&info, None) }?);
+            self.pools.push(
+                unsafe { self.device.raw.create_descriptor_pool(&info, None) }
+                    .context("cannot create a descriptor pool")?,
+            );
         }
         Ok(self.pools[index])
     }
@@ -185,7 +196,8 @@ impl DescriptorPool {
         self.sets_in_use = 0;
         for &pool in &self.pools {
             // SAFETY: `Commands` resets only after the GPU has finished.
-            unsafe { self.device.raw.reset_descriptor_pool(pool, Default::default()) }?;
+            unsafe { self.device.raw.reset_descriptor_pool(pool, Default::default()) }
+                .context("cannot reset a descriptor pool")?;
         }
         Ok(())
     }

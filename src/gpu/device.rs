@@ -50,7 +50,7 @@ impl Device {
     /// Creates a device with one graphics and compute queue.
     pub fn new(adapter: &Adapter, request: DeviceRequest) -> Result<Arc<Self>> {
         let (queue_family, family) = adapter.queue_family().context("the device has no graphics queue")?;
-        let raw = create(adapter, queue_family, request).context("cannot create the Vulkan device")?;
+        let raw = create(adapter, queue_family, request)?;
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: adapter.instance.raw.clone(),
             device: raw.clone(),
@@ -58,18 +58,23 @@ impl Device {
             debug_settings: Default::default(),
             buffer_device_address: true,
             allocation_sizes: AllocationSizes::new(32 << 20, 8 << 20),
-        })?;
+        })
+        .context("cannot create the memory allocator")?;
         let cached = files::load_cached(&cache_name(adapter)).unwrap_or_default();
         let sampler = |filter: vk::Filter| {
             let clamp = vk::SamplerAddressMode::CLAMP_TO_EDGE;
             let info = vk::SamplerCreateInfo::default().mag_filter(filter).min_filter(filter);
             // SAFETY: the device is alive, and the struct holds no pointers.
             unsafe { raw.create_sampler(&info.address_mode_u(clamp).address_mode_v(clamp), None) }
+                .context("cannot create a sampler")
         };
         // SAFETY: the queue was requested, and the cache's checksum shows that it is what a driver once returned.
         let (queue, pipeline_cache) = unsafe {
             let info = vk::PipelineCacheCreateInfo::default().initial_data(&cached);
-            (raw.get_device_queue(queue_family, 0), raw.create_pipeline_cache(&info, None)?)
+            (
+                raw.get_device_queue(queue_family, 0),
+                raw.create_pipeline_cache(&info, None).context("cannot create the pipeline cache")?,
+            )
         };
         let instance = &adapter.instance;
         Ok(Arc::new(Self {
@@ -77,7 +82,9 @@ impl Device {
             queue: Mutex::new(queue),
             queue_family,
             allocator: ManuallyDrop::new(Arc::new(std::sync::Mutex::new(allocator))),
-            debug_utils: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
+            debug_utils: instance
+                .has(ext::debug_utils::NAME)
+                .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             pipeline_cache,
             samplers: [sampler(vk::Filter::NEAREST)?, sampler(vk::Filter::LINEAR)?],
             timestamp_bits: family.timestamp_valid_bits,
@@ -91,7 +98,7 @@ impl Device {
     pub fn wait_idle(&self) -> Result<()> {
         let _queue = self.queue.lock();
         // SAFETY: the only queue is locked.
-        Ok(unsafe { self.raw.device_wait_idle() }?)
+        unsafe { self.raw.device_wait_idle() }.context("cannot wait for the device to finish")
     }
 
     /// Names an object for validation messages and frame debuggers.
@@ -165,7 +172,7 @@ fn create(adapter: &Adapter, queue_family: u32, mut request: DeviceRequest) -> R
         .enabled_extension_names(&extensions)
         .enabled_features(&features);
     // SAFETY: everything that `info` points to outlives the call.
-    Ok(unsafe { adapter.instance.raw.create_device(adapter.raw, &info, None) }?)
+    unsafe { adapter.instance.raw.create_device(adapter.raw, &info, None) }.context("cannot create the Vulkan device")
 }
 
 fn cache_name(adapter: &Adapter) -> String {

@@ -104,8 +104,8 @@ impl Image {
             last_use: Mutex::new(Use::None),
             barrier_chain: Mutex::default(),
         };
-        inner.bind_memory()?;
-        inner.create_views()?;
+        inner.bind_memory().with_context(|| format!("cannot give {} its memory", desc.name))?;
+        inner.create_views().with_context(|| format!("cannot create the views of {}", desc.name))?;
         Ok(Self(Arc::new(inner)))
     }
 

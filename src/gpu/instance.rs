@@ -1,6 +1,6 @@
-//! The loader, the instance and the validation layer.
+//! The instance and the validation layer.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::{CStr, CString, c_void};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -21,34 +21,33 @@ pub struct Instance {
     pub entry: ash::Entry,
     /// The handle and its functions.
     pub raw: ash::Instance,
-    pub(super) has_debug_utils: bool,
+    extensions: Vec<CString>,
     /// Present under validation.
     pub(super) messenger: Option<vk::DebugUtilsMessengerEXT>,
 }
 
 impl Instance {
-    /// Creates an instance with these extensions. `validate` adds the validation layer and its synchronization checks.
-    pub fn new(validate: bool, extensions: &[&CStr]) -> Result<Arc<Self>> {
-        // SAFETY: loading the system's Vulkan library runs only its own initialisers.
-        let entry = unsafe { ash::Entry::load() }.map_err(|error| {
-            anyhow!("no Vulkan loader ({error}); install it (Debian: libvulkan1, macOS: the Vulkan SDK)")
-        })?;
-        // SAFETY: queries with no preconditions.
-        let (offered, layers) = unsafe {
-            (entry.enumerate_instance_extension_properties(None)?, entry.enumerate_instance_layer_properties()?)
-        };
+    /// Creates an instance with those of the `wanted` extensions that the loader offers. `validate` adds the validation
+    /// layer and its synchronization checks.
+    pub fn new(validate: bool, wanted: &[&CStr]) -> Result<Arc<Self>> {
+        let entry = super::loader::load()?;
+        // SAFETY: a query with no preconditions.
+        let offered = unsafe { entry.enumerate_instance_extension_properties(None) }
+            .context("cannot list Vulkan's instance extensions")?;
+        // SAFETY: likewise.
+        let layers = unsafe { entry.enumerate_instance_layer_properties() }.context("cannot list Vulkan's layers")?;
         let offers = |name: &CStr| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
         if validate && !layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER)) {
             bail!("--validate needs the Khronos validation layer; install it (Debian: vulkan-validationlayers)");
         }
 
-        let has_debug_utils = validate || offers(ext::debug_utils::NAME);
         // Without this the loader hides MoltenVK.
         let portability = offers(khr::portability_enumeration::NAME);
-        let mut names = extensions.to_vec();
-        names.extend(has_debug_utils.then_some(ext::debug_utils::NAME));
+        let mut names = Vec::from_iter(wanted.iter().copied().filter(|name| offers(name)));
+        names.extend((validate || offers(ext::debug_utils::NAME)).then_some(ext::debug_utils::NAME));
         names.extend(portability.then_some(khr::portability_enumeration::NAME));
         names.extend(validate.then_some(ext::validation_features::NAME));
+        let extensions = Vec::from_iter(names.iter().map(|&name| name.to_owned()));
         let names = Vec::from_iter(names.iter().map(|name| name.as_ptr()));
 
         let application =
@@ -71,16 +70,24 @@ impl Instance {
             _ => anyhow!("no usable Vulkan driver ({error}); {DRIVER_REMEDY}"),
         })?;
 
-        let mut instance = Self { entry, raw, has_debug_utils, messenger: None };
+        let mut instance = Self { entry, raw, extensions, messenger: None };
         if validate {
             let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
                 .message_severity(vk::DebugUtilsMessageSeverityFlagsEXT::ERROR)
                 .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
                 .pfn_user_callback(Some(record_error));
             // SAFETY: the extension is enabled, and the callback uses only a static.
-            instance.messenger = Some(unsafe { instance.debug_utils().create_debug_utils_messenger(&info, None) }?);
+            instance.messenger = Some(
+                unsafe { instance.debug_utils().create_debug_utils_messenger(&info, None) }
+                    .context("cannot listen to the validation layer")?,
+            );
         }
         Ok(Arc::new(instance))
+    }
+
+    /// Whether it was created with an extension.
+    pub fn has(&self, name: &CStr) -> bool {
+        self.extensions.iter().any(|extension| **extension == *name)
     }
 
     /// Every physical device, in the loader's order. There is at least one.

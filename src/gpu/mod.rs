@@ -16,6 +16,7 @@ mod descriptors;
 mod device;
 mod image;
 mod instance;
+mod loader;
 mod pass;
 mod pipeline;
 mod timer;

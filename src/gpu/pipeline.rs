@@ -339,8 +339,8 @@ impl<'a> Module<'a> {
         // Embedded bytes need not be aligned as words.
         let words: Vec<u32> = bytemuck::pod_collect_to_vec(code);
         // SAFETY: `words` outlives the call.
-        let raw =
-            unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) }?;
+        let raw = unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) }
+            .with_context(|| format!("the driver cannot load the shader {}", shader.name))?;
         Ok(Self { device, raw })
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ash::vk;
 
 use super::Device;
@@ -22,7 +22,7 @@ impl Timer {
         // SAFETY: the struct holds no pointers.
         Ok(Self {
             device: device.clone(),
-            pool: unsafe { device.raw.create_query_pool(&info, None) }?,
+            pool: unsafe { device.raw.create_query_pool(&info, None) }.context("cannot create a pool of timestamps")?,
             names: Vec::new(),
         })
     }
@@ -57,7 +57,8 @@ impl Timer {
         if !stamps.is_empty() {
             let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
             // SAFETY: all of these queries were written by commands that have finished.
-            unsafe { self.device.raw.get_query_pool_results(self.pool, 0, &mut stamps, flags) }?;
+            unsafe { self.device.raw.get_query_pool_results(self.pool, 0, &mut stamps, flags) }
+                .context("cannot read the timestamps")?;
         }
         let milliseconds_per_tick = f64::from(self.device.adapter.core.limits.timestamp_period) / 1e6;
         let mut totals: Vec<(&'static str, f64)> = Vec::new();
