@@ -10,10 +10,12 @@ use super::unit;
 /// How view space maps to the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Projection {
-    /// The vertical field of view is kept at any aspect ratio.
+    /// The vertical field of view is kept down to an aspect ratio, and below it the horizontal one.
     Perspective {
         /// In radians.
         fov_y: f32,
+        /// That width over height; 0 always keeps the vertical one.
+        least_aspect: f32,
     },
     /// The whole rectangle stays in view, unstretched, at any aspect ratio.
     Orthographic {
@@ -67,8 +69,16 @@ impl Camera {
 
     /// Looks from `eye` at `target`, with a vertical field of view in degrees and depths from `near` to `far`.
     pub fn perspective(eye: Vec3, target: Vec3, degrees: f32, [near, far]: [f32; 2]) -> Self {
-        let projection = Projection::Perspective { fov_y: degrees.to_radians() };
+        let projection = Projection::Perspective { fov_y: degrees.to_radians(), least_aspect: 0.0 };
         Self { transform: Self::aim(eye, target - eye, Vec3::Y), projection, near, far, focus: eye.distance(target) }
+    }
+
+    /// This camera, showing in a narrower picture all that it shows in one of this width over height.
+    pub fn framed_for(mut self, aspect: f32) -> Self {
+        if let Projection::Perspective { least_aspect, .. } = &mut self.projection {
+            *least_aspect = aspect;
+        }
+        self
     }
 
     /// The transform of a camera at `eye` that looks along `forward`. Degenerate directions get a default.
@@ -87,10 +97,14 @@ impl Camera {
     /// View space to Vulkan's clip space (y down, depth 0 to 1) for a picture of this width over height.
     pub fn view_to_clip(&self, aspect: f32) -> Mat4 {
         match self.projection {
-            Projection::Perspective { fov_y } if self.far.is_finite() => {
-                vulkan::perspective(fov_y, aspect, self.near, self.far)
+            Projection::Perspective { fov_y, least_aspect } => {
+                let widened = 2.0 * ((fov_y / 2.0).tan() * least_aspect / aspect).atan();
+                let fov_y = if aspect < least_aspect { widened } else { fov_y };
+                match self.far.is_finite() {
+                    true => vulkan::perspective(fov_y, aspect, self.near, self.far),
+                    false => vulkan::perspective_infinite(fov_y, aspect, self.near),
+                }
             }
-            Projection::Perspective { fov_y } => vulkan::perspective_infinite(fov_y, aspect, self.near),
             Projection::Orthographic { half_size } => {
                 let Vec2 { x, y } = half_size.max(Vec2::new(half_size.y * aspect, half_size.x / aspect));
                 vulkan::orthographic(-x, x, -y, y, self.near, self.far)
@@ -111,7 +125,7 @@ impl Camera {
 
         let dollied = self.dollied(orbit.dolly.exp2());
         let height = match dollied.projection {
-            Projection::Perspective { fov_y } => 2.0 * dollied.focus * (fov_y / 2.0).tan(),
+            Projection::Perspective { fov_y, .. } => 2.0 * dollied.focus * (fov_y / 2.0).tan(),
             Projection::Orthographic { half_size } => 2.0 * half_size.y,
         };
         let eye = target + turn * (orbit.pan * height).extend(dollied.focus);

@@ -89,6 +89,18 @@ fn motion_loops_without_a_jump() {
 }
 
 #[test]
+fn every_aspect_shows_all_that_a_wide_picture_does() {
+    for lesson in &LESSONS[1..] {
+        let camera = lesson.scene().pose(0.0).camera;
+        let corner = camera.view_to_clip(16.0 / 9.0).inverse().project_point3(Vec3::new(1.0, 1.0, 0.5));
+        for aspect in [0.3, 1.0, 890.0 / 660.0, 4.0] {
+            let reach = camera.view_to_clip(aspect).project_point3(corner).truncate().max_element();
+            assert!((reach - 1.0).abs() < 1e-3, "{} at {aspect}: {reach}", lesson.name);
+        }
+    }
+}
+
+#[test]
 fn the_courtyard_is_a_realistic_load() {
     let scene = find("courtyard").unwrap().scene();
     let lights = scene.pose(0.0).lights;

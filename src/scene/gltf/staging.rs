@@ -73,7 +73,7 @@ fn lens(source: &json::Camera) -> Result<Camera> {
             ensure!(lens.yfov > 1e-6 && lens.yfov < PI, "its yfov of {} is not between 0 and π", lens.yfov);
             ensure!(lens.znear > 0.0, "its znear is not above 0");
             let far = lens.zfar.filter(|&far| far < limits::MAGNITUDE).unwrap_or(f32::INFINITY);
-            (Projection::Perspective { fov_y: lens.yfov }, lens.znear, far)
+            (Projection::Perspective { fov_y: lens.yfov, least_aspect: 0.0 }, lens.znear, far)
         }
         json::camera::Type::Orthographic => {
             let lens = source.orthographic.as_ref().context("it has no orthographic properties")?;

@@ -4,14 +4,14 @@ use fastrand::Rng;
 use glam::{Vec2, Vec3, vec3};
 
 use super::leaves::{crown, sprig};
-use super::{NIGHT, SLATE};
+use super::{NIGHT, SLATE, wide_camera};
 use crate::scene::color::rgb;
-use crate::scene::{Alpha, Builder, Camera, Material, Motion, Scene, Shape};
+use crate::scene::{Alpha, Builder, Material, Motion, Scene, Shape};
 
 const PERIOD: f32 = 24.0;
 
 pub fn build(_: &[f32]) -> Scene {
-    let camera = Camera::perspective(vec3(0.0, 4.2, 6.6), vec3(0.0, 2.1, 0.0), 40.0, [0.5, 200.0]);
+    let camera = wide_camera(vec3(0.0, 4.2, 6.6), vec3(0.0, 2.1, 0.0), 40.0, [0.5, 200.0]);
     let mut scene = Builder::new(Scene { camera, background: rgb(NIGHT), period: PERIOD, ..Scene::default() });
     scene.move_camera(Motion::Slide { reach: Vec3::X * 0.25, period: PERIOD });
 

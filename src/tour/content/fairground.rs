@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::{AMBER, NIGHT, PAPER, SLATE, accent, modelled};
+use super::{AMBER, NIGHT, PAPER, SLATE, accent, modelled, wide_camera};
 use crate::scene::color::rgb;
-use crate::scene::{Builder, Camera, Material, Motion, Pattern, Scene, Shape};
+use crate::scene::{Builder, Material, Motion, Pattern, Scene, Shape};
 
 const PERIOD: f32 = 120.0;
 const HUB: Vec3 = vec3(0.0, 5.3, -4.0);
@@ -14,7 +14,7 @@ const RADIUS: f32 = 4.3;
 const CABINS: u32 = 20;
 
 pub fn build(_: &[f32]) -> Scene {
-    let camera = Camera::perspective(vec3(0.0, 2.2, 14.0), vec3(0.0, 3.5, -4.0), 42.0, [0.5, 600.0]);
+    let camera = wide_camera(vec3(0.0, 2.2, 14.0), vec3(0.0, 3.5, -4.0), 42.0, [0.5, 600.0]);
     let mut scene = Builder::new(Scene { camera, background: rgb(NIGHT), period: PERIOD, ..Scene::default() });
     scene.move_camera(Motion::Slide { reach: Vec3::X * 0.8, period: PERIOD / 3.0 });
 

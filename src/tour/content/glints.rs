@@ -3,17 +3,17 @@
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::textures::{noise, normal_map};
-use super::{AMBER, BLUE, HDR_NIGHT, PAPER};
+use super::{AMBER, BLUE, HDR_NIGHT, PAPER, wide_camera};
 use crate::scene::color::rgb;
 
-use crate::scene::{Builder, Camera, Light, Material, Motion, Scene, Shape, Sky};
+use crate::scene::{Builder, Light, Material, Motion, Scene, Shape, Sky};
 
 const PERIOD: f32 = 40.0;
 
 /// The knob is the metal's roughness.
 pub fn build(knobs: &[f32]) -> Scene {
     let mut scene = Builder::new(Scene {
-        camera: Camera::perspective(vec3(0.0, 2.4, 8.0), vec3(0.0, 0.5, 0.0), 38.0, [0.5, 120.0]),
+        camera: wide_camera(vec3(0.0, 2.4, 8.0), vec3(0.0, 0.5, 0.0), 38.0, [0.5, 120.0]),
         sky: Sky { zenith: vec3(0.16, 0.18, 0.24), horizon: HDR_NIGHT, ground: Vec3::splat(0.04) },
         background: HDR_NIGHT,
         tone_mapped: true,

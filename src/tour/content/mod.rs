@@ -56,6 +56,11 @@ fn board(half_size: Vec2) -> Scene {
     Scene { camera: Camera::orthographic(half_size), background: rgb(NIGHT), ..Scene::default() }
 }
 
+/// A camera that shows, at any aspect ratio, all that it shows at 16:9.
+fn wide_camera(eye: Vec3, target: Vec3, degrees: f32, depths: [f32; 2]) -> Camera {
+    Camera::perspective(eye, target, degrees, depths).framed_for(WIDE.x / WIDE.y)
+}
+
 /// Bakes soft light from above into a shape, so that it looks solid with an unlit material.
 fn modelled(shape: Shape, color: Vec3) -> Shape {
     shape.painted(|_, normal| (color * (0.68 + 0.32 * normal.dot(vec3(0.0, 0.6, 0.8)))).extend(1.0))
@@ -71,7 +76,7 @@ fn mirrored_board(shapes: impl IntoIterator<Item = Shape>) -> Scene {
 
 /// An empty set, lit from both sides so that the halves of the picture match.
 fn studio(eye: Vec3, target: Vec3, period: f32) -> Builder {
-    let camera = Camera::perspective(eye, target, 36.0, [1.0, 30.0]);
+    let camera = wide_camera(eye, target, 36.0, [1.0, 30.0]);
     let sky = Sky { zenith: vec3(0.3, 0.33, 0.4), horizon: vec3(0.18, 0.19, 0.22), ground: Vec3::splat(0.05) };
     let mut scene = Builder::new(Scene { camera, sky, background: rgb(NIGHT), period, ..Scene::default() });
     scene.light(Builder::WORLD, Light::directional(vec3(0.6, -0.7, -0.5), vec3(1.5, 1.4, 1.25)));

@@ -16,6 +16,7 @@ use glam::{Mat4, Vec2, Vec3, vec2, vec3};
 
 use self::materials::Materials;
 use super::textures::smoothstep;
+use super::wide_camera;
 use crate::scene::{Builder, Camera, Light, Motion, Scene, Shape, Sky};
 
 /// One lap of the camera. Everything else repeats a whole number of times within it.
@@ -29,7 +30,7 @@ const FILAMENT: Vec3 = vec3(1.0, 0.7, 0.38);
 
 pub fn build(_: &[f32]) -> Scene {
     let mut scene = Builder::new(Scene {
-        camera: Camera::perspective(Vec3::ZERO, Vec3::NEG_Z * 10.0, 50.0, [0.2, 900.0]),
+        camera: wide_camera(Vec3::ZERO, Vec3::NEG_Z * 10.0, 50.0, [0.2, 900.0]),
         sky: Sky { zenith: vec3(0.05, 0.075, 0.17), horizon: vec3(0.13, 0.1, 0.15), ground: vec3(0.05, 0.032, 0.022) },
         tone_mapped: true,
         dome: Some(distance::SKY_RADIUS),
