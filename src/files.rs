@@ -4,6 +4,8 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{DynamicImage, RgbaImage};
 use serde::{Deserialize, Serialize};
 
 use crate::error::BadInput;
@@ -67,6 +69,14 @@ impl Output {
 /// Writes a whole file in one step.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     Output::new(path)?.write(bytes)
+}
+
+/// A picture as the bytes of an RGB PNG.
+pub fn encode_png(picture: RgbaImage) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Adaptive);
+    DynamicImage::from(picture).into_rgb8().write_with_encoder(encoder)?;
+    Ok(bytes)
 }
 
 /// The version of every JSON format. It rises only when a key changes its meaning or goes away.

@@ -2,6 +2,7 @@
 
 #![warn(missing_docs)]
 
+pub mod app;
 pub mod caps;
 pub mod capture;
 pub mod check;

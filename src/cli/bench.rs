@@ -8,9 +8,9 @@ use glam::UVec2;
 use serde_json::{Map, Value};
 
 use super::compare::{Method, command_line};
-use super::target::{Target, parse_size};
-use super::text::{self, heading};
-use super::{Context, Options, note, print};
+use crate::app::target::{Target, parse_size};
+use crate::app::text::{self, heading};
+use crate::app::{Context, Options, note, print};
 use crate::measure::bench::{Bench, Frame, Line, Usage};
 use crate::mode::{EXAMPLES, Mode};
 use crate::refuse;

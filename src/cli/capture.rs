@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::text::{heading, printable, table};
-use super::{Context, Options, note, print};
+use crate::app::text::{heading, printable, table};
+use crate::app::{Context, Options, note, print};
 use crate::capture::{self, Capture};
 use crate::features::alpha_to_coverage::AlphaPattern;
 use crate::files::{FORMAT_VERSION, Output, SavedDevice};

@@ -8,8 +8,8 @@ use anstyle::AnsiColor;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::text::{colored, heading, printable, progress, table};
-use super::{Context, Options, note, print};
+use crate::app::text::{colored, heading, printable, progress, table};
+use crate::app::{Context, Options, note, print};
 use crate::caps::Identity;
 use crate::check::{self, Baseline, Change, Check, Entry, Injection, Status, Supervisor};
 use crate::files::Output;

@@ -7,8 +7,9 @@ use anyhow::Result;
 use clap::{Args, value_parser};
 use glam::UVec2;
 
-use super::target::{Target, parse_mode, parse_size, parse_time};
-use super::{Context, Options, note, print, text, validation_verdict};
+use super::validation_verdict;
+use crate::app::target::{Target, parse_mode, parse_size, parse_time};
+use crate::app::{Context, Options, note, print, text};
 use crate::caps::Gpu;
 use crate::files::Output;
 use crate::measure::metrics::{Clip, Score};

@@ -7,8 +7,8 @@ use clap::Args;
 use glam::UVec2;
 use serde_json::json;
 
-use super::target::{Target, parse_mode, parse_size};
-use super::{Context, Options, print, text};
+use crate::app::target::{Target, parse_mode, parse_size};
+use crate::app::{Context, Options, print, text};
 use crate::explain::{Section, explain, typical_content};
 use crate::features::device_request;
 use crate::mode::Mode;

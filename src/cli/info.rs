@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde_json::json;
 use strum::IntoEnumIterator;
 
-use super::text::{heading, route, table};
-use super::{Context, Options, print};
+use crate::app::text::{heading, route, table};
+use crate::app::{Context, Options, print};
 use crate::caps::{Caps, Gpu, Identity};
 use crate::features::Feature;
 use crate::mode::{List, Reduce};

@@ -7,9 +7,10 @@ use clap::Args;
 use glam::Vec2;
 use serde::Serialize;
 
-use super::target::{Framing, Target, parse_mode};
-use super::text::{self, heading, table};
-use super::{Context, Options, print, validation_verdict};
+use super::validation_verdict;
+use crate::app::target::{Framing, Target, parse_mode};
+use crate::app::text::{self, heading, table};
+use crate::app::{Context, Options, print};
 use crate::features::Route;
 use crate::inspect::{Fragment, Inspector, PixelReport, Sample, check_inside};
 use crate::mode::Mode;

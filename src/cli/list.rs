@@ -4,8 +4,8 @@ use anyhow::Result;
 use glam::UVec2;
 use serde_json::json;
 
-use super::text::{heading, route, table};
-use super::{Context, Options, print};
+use crate::app::text::{heading, route, table};
+use crate::app::{Context, Options, print};
 use crate::mode::EXAMPLES;
 use crate::plan::{Plan, Request, Traits, plan};
 use crate::tour::LESSONS;

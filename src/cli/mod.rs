@@ -1,31 +1,25 @@
-//! The command line: the options that every command takes, and one file per command.
+//! The command line: one file per command.
 
 mod bench;
 mod capture;
 mod check;
 mod compare;
-mod context;
 mod explain;
 mod info;
 mod inspect;
 mod list;
 mod render;
-pub mod target;
-pub mod text;
-pub mod view;
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-pub use context::Context;
-pub use render::encode_png;
-
+use crate::app::{Options, note};
 use crate::error::BadInput;
 use crate::gpu::Instance;
+use crate::viewer;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +42,7 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    view: view::Arguments,
+    view: viewer::Arguments,
     #[command(flatten)]
     options: Options,
 }
@@ -56,7 +50,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Open the window (the default)
-    View(Box<view::Arguments>),
+    View(Box<viewer::Arguments>),
     /// List the devices, and the chosen one's features and routes
     Info,
     /// List the scenes, and a representative set of modes
@@ -82,30 +76,6 @@ enum Command {
     },
 }
 
-/// The options that every command takes.
-#[derive(Args, Clone, Debug, Default)]
-#[command(next_help_heading = "Options for every command")]
-pub struct Options {
-    /// The device's index or part of its name [default: discrete, then integrated, then CPU]
-    #[arg(long, global = true, value_name = "INDEX|NAME")]
-    pub device: Option<String>,
-    /// Run under the validation layer, with synchronization checks; any error fails the run
-    #[arg(long, global = true)]
-    pub validate: bool,
-    /// Act as if the driver lacked these features (names as in `info`), or `all`
-    #[arg(long, global = true, value_name = "FEATURE", value_delimiter = ',')]
-    pub without: Vec<String>,
-    /// Exit with 1 unless these features are native
-    #[arg(long, global = true, value_name = "FEATURE", value_delimiter = ',')]
-    pub require: Vec<String>,
-    /// Print the result as JSON
-    #[arg(long, global = true)]
-    pub json: bool,
-    /// A file saved by `capture`, to replay wherever a mode uses alpha-to-coverage
-    #[arg(long, global = true, value_name = "FILE")]
-    pub pattern: Option<PathBuf>,
-}
-
 /// Runs the program.
 pub fn main() -> ExitCode {
     let outcome = run(Cli::parse());
@@ -121,14 +91,14 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<()> {
     let options = &cli.options;
-    if cli.command.is_some() && cli.view != view::Arguments::default() {
+    if cli.command.is_some() && cli.view != viewer::Arguments::default() {
         crate::refuse!(
             "a target, --mode and the like go after the command's name, as in `samplescope render courtyard`"
         );
     }
     match cli.command {
-        None => view::run(&cli.view, options),
-        Some(Command::View(arguments)) => view::run(&arguments, options),
+        None => viewer::run(&cli.view, options),
+        Some(Command::View(arguments)) => viewer::run(&arguments, options),
         Some(Command::Info) => info::run(options),
         Some(Command::List) => list::run(options),
         Some(Command::Render(arguments)) => render::run(&arguments, options),
@@ -152,17 +122,4 @@ fn validation_verdict() -> Result<()> {
         bail!("the validation layer reported {} error(s):\n{}", errors.len(), errors.join("\n"));
     }
     Ok(())
-}
-
-/// Writes a result to standard output. Colours are dropped unless that is a terminal.
-pub fn print(text: impl std::fmt::Display) -> Result<()> {
-    use anyhow::Context;
-    writeln!(anstream::stdout(), "{text}").context("cannot write to standard output")
-}
-
-/// Writes a line of progress or explanation to standard error. Control characters in it, which a file's or a model's
-/// name can hold, do not reach the terminal.
-pub fn note(text: impl std::fmt::Display) {
-    // There is nowhere left to report a failure to.
-    let _ = writeln!(std::io::stderr(), "{}", text::printable(&text.to_string()));
 }

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use glam::UVec2;
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{DynamicImage, RgbaImage};
+use image::RgbaImage;
 use serde_json::json;
 
-use super::target::{Framing, Target, parse_mode};
-use super::{Context, Options, note, print, text, validation_verdict};
-use crate::files::Output;
+use super::validation_verdict;
+use crate::app::target::{Framing, Target, parse_mode};
+use crate::app::{Context, Options, note, print, text};
+use crate::files::{Output, encode_png};
 use crate::inspect::{Difference, Inspector, LARGEST_LOUPE, Loupe, check_inside, region_around};
 use crate::mode::{Mode, View};
 use crate::plan::{Plan, Request, Traits, plan};
@@ -168,12 +168,4 @@ fn side_by_side(loupes: &[&Loupe]) -> RgbaImage {
         image::imageops::replace(&mut picture, &loupe.magnified(cell), i64::from(place * (size.x + GAP)), 0);
     }
     picture
-}
-
-/// A picture as the bytes of an RGB PNG.
-pub fn encode_png(picture: RgbaImage) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Adaptive);
-    DynamicImage::from(picture).into_rgb8().write_with_encoder(encoder)?;
-    Ok(bytes)
 }

@@ -23,7 +23,7 @@ use super::studio::is_lost;
 use super::subject::short_name;
 use super::ui::{self, Panels, Requests};
 use super::worker::Wake;
-use crate::cli::{Context, print};
+use crate::app::{Context, print};
 
 /// A device that is lost this often without finishing a frame is given up.
 const MOST_LOSSES: u32 = 3;

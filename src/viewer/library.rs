@@ -7,7 +7,7 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::worker::{Wake, Worker};
-use crate::cli::target::Target;
+use crate::app::target::Target;
 use crate::refuse;
 use crate::scene::{Scene, gltf};
 use crate::tour::Lesson;

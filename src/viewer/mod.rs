@@ -12,6 +12,7 @@
 //! studio works are never built.
 
 mod app;
+mod arguments;
 mod backend;
 mod clock;
 mod command_line;
@@ -40,17 +41,21 @@ use anyhow::{Result, anyhow};
 use raw_window_handle::HasDisplayHandle;
 use winit::event_loop::EventLoop;
 
-use crate::cli::target::Target;
-use crate::cli::view::Arguments;
-use crate::cli::{Context, Options};
+use crate::app::target::Target;
+use crate::app::{Context, Options};
 use crate::gpu::Instance;
+use crate::refuse;
 use crate::tour::LESSONS;
 use app::App;
+pub use arguments::Arguments;
 use session::Session;
 use stopwatch::Stopwatch;
 
 /// Opens the window, and returns when it is closed.
 pub fn run(arguments: &Arguments, options: &Options) -> Result<()> {
+    if options.json && arguments.benchmark.is_none() {
+        refuse!("the window prints no JSON; leave out --json, or use a command such as `render`");
+    }
     let stopwatch = Stopwatch::start(arguments.benchmark);
     let egui = egui::Context::default();
     // The content, the fonts and the driver each take tens of milliseconds, so they load side by side.

@@ -7,8 +7,8 @@ use anyhow::Result;
 use glam::UVec2;
 
 use super::side::{LEFT, RIGHT};
+use crate::app::Options;
 use crate::caps::Caps;
-use crate::cli::Options;
 use crate::features::Feature;
 use crate::mode::{Mode, View};
 use crate::plan::{Plan, Request, Traits, plan};

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use image::RgbaImage;
 
-use crate::cli::encode_png;
 use crate::files;
+use crate::files::encode_png;
 
 /// Writes `samplescope-NAME-N.png` in the current folder, with the first free N.
 pub fn save(picture: RgbaImage, subject: &str) -> Result<PathBuf> {

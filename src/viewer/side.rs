@@ -1,6 +1,6 @@
 //! One side of the split: its mode, and the text that is being made into one.
 
-use crate::cli::target::parse_mode;
+use crate::app::target::parse_mode;
 use crate::mode::Mode;
 use crate::plan;
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
-use crate::cli::note;
+use crate::app::note;
 
 /// Frames that a benchmark leaves out, since the first ones compile shaders and allocate.
 const WARM_UP: u32 = 3;

@@ -9,7 +9,7 @@ use glam::UVec2;
 use serde::Serialize;
 
 use super::{Bench, Line, size_text};
-use crate::cli::text;
+use crate::app::text;
 use crate::features::Route;
 use crate::gpu::Commands;
 use crate::measure::batch::Batch;

@@ -7,7 +7,7 @@ use glam::UVec2;
 use serde::Serialize;
 
 use super::{Bench, Line, size_text};
-use crate::cli::text;
+use crate::app::text;
 use crate::measure::metrics::Clip;
 use crate::measure::{Clips, Comparison, Reference, Row};
 use crate::plan::{Plan, Request, Traits, plan};

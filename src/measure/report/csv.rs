@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{Ranked, Report};
+use crate::app::text::printable;
 use crate::caps::Identity;
-use crate::cli::text::printable;
 use crate::features::Route;
 
 #[derive(Serialize)]

@@ -4,7 +4,7 @@ use anstyle::AnsiColor;
 use bytesize::ByteSize;
 
 use super::{Ranked, Report};
-use crate::cli::text::{self, colored, heading};
+use crate::app::text::{self, colored, heading};
 use crate::features::Route;
 
 impl Report {

@@ -7,13 +7,10 @@ use anyhow::Result;
 use clap::Args;
 use glam::UVec2;
 
-use super::{Context, Options, note, text};
+use super::{note, text};
 use crate::error::unknown;
-use crate::features::Route;
-use crate::gpu::Commands;
-use crate::mode::{Mode, PatternName, View};
-use crate::plan::{self, Plan, Request, Traits};
-use crate::render::Renderer;
+use crate::mode::Mode;
+use crate::plan;
 use crate::scene::{Scene, gltf};
 use crate::tour::{self, LESSONS, Lesson};
 
@@ -76,7 +73,8 @@ pub fn parse_size(text: &str) -> Result<UVec2, String> {
     size.ok_or_else(|| "a size is a width and a height of at least 1, as in 1280x720".to_owned())
 }
 
-pub(super) fn parse_time(text: &str) -> Result<f32, String> {
+/// Reads a number of seconds.
+pub fn parse_time(text: &str) -> Result<f32, String> {
     text.parse()
         .ok()
         .filter(|time: &f32| time.is_finite())
@@ -88,27 +86,4 @@ pub fn parse_mode(text: &str) -> Result<Mode, crate::error::BadInput> {
     let mode = text.parse()?;
     plan::check(&mode)?;
     Ok(mode)
-}
-
-impl Options {
-    /// A request for a mode's picture. With `--pattern`, alpha-to-coverage replays that capture.
-    pub fn request(&self, mut mode: Mode, size: UVec2, content: Traits) -> Result<Request> {
-        let captured = self.pattern.as_deref().map(crate::capture::load).transpose()?;
-        if captured.is_some() && mode.has_alpha_to_coverage() {
-            mode.pattern = mode.pattern.or(Some(PatternName::File));
-        }
-        Ok(Request { captured, view: View::Picture, ..Request::new(mode, size, content) })
-    }
-}
-
-impl Context {
-    /// Creates a device with just what a plan needs, and a renderer on it. Says so if the plan is a fallback.
-    pub fn renderer(&self, scene: &Arc<Scene>, plan: Plan) -> Result<(Renderer, Commands)> {
-        for decision in &plan.decisions {
-            if decision.route != Route::Native || matches!(&*decision.name, "rate" | "texture filtering") {
-                note(format_args!("{} is {}: {}", decision.name, decision.route, decision.reason));
-            }
-        }
-        Renderer::open(&self.gpu, scene, plan)
-    }
 }

@@ -1,16 +1,12 @@
-//! `view`: the window.
+//! The window's command line.
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use clap::Args;
 use glam::UVec2;
 
-use super::Options;
-use super::target::{parse_mode, parse_size, parse_time};
+use crate::app::target::{parse_mode, parse_size, parse_time};
 use crate::mode::{Mode, View};
-use crate::refuse;
-use crate::viewer;
 
 /// What the window opens with.
 #[derive(Args, Clone, Debug, Default, PartialEq)]
@@ -36,11 +32,4 @@ pub struct Arguments {
     /// Show this many frames of --mode alone, without panels or vsync, and print the mean wall time of one
     #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u32).range(1..), conflicts_with = "versus")]
     pub benchmark: Option<u32>,
-}
-
-pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
-    if options.json && arguments.benchmark.is_none() {
-        refuse!("the window prints no JSON; leave out --json, or use a command such as `render`");
-    }
-    viewer::run(arguments, options)
 }

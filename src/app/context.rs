@@ -1,15 +1,19 @@
 //! What every command starts from: the chosen device, as the options describe it.
 
 use std::ffi::CStr;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::{Options, note, print};
 use crate::caps::{Gpu, Identity};
-use crate::features::Feature;
+use crate::features::{Feature, Route};
 use crate::files::FORMAT_VERSION;
-use crate::gpu::{Adapter, Instance};
+use crate::gpu::{Adapter, Commands, Instance};
+use crate::plan::Plan;
+use crate::render::Renderer;
+use crate::scene::Scene;
 
 /// The devices, and the chosen one.
 pub struct Context {
@@ -56,6 +60,16 @@ impl Context {
         let mut gpu = Gpu::choose(&adapters, options.device.as_deref())?;
         gpu.caps = gpu.caps.without(removed.iter().copied());
         Ok(Self { adapters, gpu, removed })
+    }
+
+    /// Creates a device with just what a plan needs, and a renderer on it. Says so if the plan is a fallback.
+    pub fn renderer(&self, scene: &Arc<Scene>, plan: Plan) -> Result<(Renderer, Commands)> {
+        for decision in &plan.decisions {
+            if decision.route != Route::Native || matches!(&*decision.name, "rate" | "texture filtering") {
+                note(format_args!("{} is {}: {}", decision.name, decision.route, decision.reason));
+            }
+        }
+        Renderer::open(&self.gpu, scene, plan)
     }
 
     /// A JSON object of the body's keys, with the format's `version` and the `device`.

@@ -1,10 +1,24 @@
 //! The look of terminal output.
 
 use std::fmt::Display;
+use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Result};
 
 use crate::features::Route;
+
+/// Writes a result to standard output. Colours are dropped unless that is a terminal.
+pub fn print(text: impl Display) -> Result<()> {
+    writeln!(anstream::stdout(), "{text}").context("cannot write to standard output")
+}
+
+/// Writes a line of progress or explanation to standard error. Control characters in it, which a file's or a model's
+/// name can hold, do not reach the terminal.
+pub fn note(text: impl Display) {
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(std::io::stderr(), "{}", printable(&text.to_string()));
+}
 
 /// Text from a file or a driver, less the control characters that could command a terminal.
 pub fn printable(text: &str) -> String {
@@ -68,7 +82,7 @@ pub fn stages() -> impl Fn(&str, usize, usize) {
             bar.set_message(stage.to_owned());
             bar.reset();
             if bar.is_hidden() {
-                super::note(stage);
+                note(stage);
             }
         }
         bar.set_length(steps as u64);

@@ -1,0 +1,10 @@
+//! What the commands and the window share: the options, the chosen device, the target and the terminal's text.
+
+mod context;
+mod options;
+pub mod target;
+pub mod text;
+
+pub use context::Context;
+pub use options::Options;
+pub use text::{note, print};
