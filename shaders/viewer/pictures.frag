@@ -9,13 +9,13 @@ layout(constant_id = 0) const bool TARGET_ENCODES = false;
 layout(binding = 0) uniform sampler2D left;
 layout(binding = 1) uniform sampler2D right;
 
-layout(push_constant) uniform Placement {
+layout(push_constant) uniform Pane {
     // The colours for differences of 1, 4, 16, 64 and 256 levels.
     vec4 scale[5];
+    // Where the textures' top left lies.
     ivec2 origin;
     float zoom;
-    // The first column of the right side.
-    int split;
+    uint side;
     bool difference;
 };
 
@@ -38,7 +38,7 @@ void main() {
     vec3 encoded;
     if (difference) {
         encoded = compare(round(255.0 * texelFetch(left, texel, 0).rgb), round(255.0 * texelFetch(right, texel, 0).rgb));
-    } else if (int(gl_FragCoord.x) < split) {
+    } else if (side == 0) {
         encoded = texelFetch(left, texel, 0).rgb;
     } else {
         encoded = texelFetch(right, texel, 0).rgb;

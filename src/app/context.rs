@@ -1,13 +1,12 @@
 //! What every command starts from: the chosen device, as the options describe it.
 
-use std::ffi::CStr;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::{Options, note, print};
-use crate::caps::{Gpu, Identity};
+use crate::caps::{Caps, Gpu, Identity};
 use crate::features::{Feature, Route};
 use crate::files::FORMAT_VERSION;
 use crate::gpu::{Adapter, Commands, Instance};
@@ -30,33 +29,26 @@ struct Envelope<'a, T> {
     version: u32,
     samplescope: &'static str,
     device: &'a Identity,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<&'a str>,
     #[serde(flatten)]
     body: T,
 }
 
 impl Context {
-    /// Chooses the device for a headless command, and says which it is.
+    /// Chooses the device, and says which it is.
     pub fn new(options: &Options) -> Result<Self> {
-        Self::with_extensions(options, &[])
-    }
-
-    /// The same, with instance extensions.
-    pub fn with_extensions(options: &Options, extensions: &[&CStr]) -> Result<Self> {
         let required = features(&options.require)?;
-        let context = Self::quiet(options, extensions)?;
-        let gpu = &context.gpu;
-        note(format_args!("device {}: {}", gpu.index, gpu.caps.device));
-        if let Some(feature) = required.into_iter().find(|&feature| !gpu.caps.has(feature)) {
-            let (route, reason) = feature.route(&gpu.caps);
-            bail!("{feature} is required, but here it is {route}: {reason}");
-        }
+        let context = Self::quiet(options)?;
+        note(format_args!("device {}: {}", context.gpu.index, context.gpu.caps.device));
+        require(&required, &context.gpu.caps)?;
         Ok(context)
     }
 
     /// Only chooses, for a process whose parent has done the rest.
-    pub fn quiet(options: &Options, extensions: &[&CStr]) -> Result<Self> {
+    pub fn quiet(options: &Options) -> Result<Self> {
         let removed = features(&options.without)?;
-        let adapters = Instance::new(options.validate, extensions)?.adapters()?;
+        let adapters = Instance::new(options.validate, &[])?.adapters()?;
         let mut gpu = Gpu::choose(&adapters, options.device.as_deref())?;
         gpu.caps = gpu.caps.without(removed.iter().copied());
         Ok(Self { adapters, gpu, removed })
@@ -74,13 +66,7 @@ impl Context {
 
     /// A JSON object of the body's keys, with the format's `version` and the `device`.
     pub fn json(&self, body: impl Serialize) -> Result<String> {
-        let envelope = Envelope {
-            version: FORMAT_VERSION,
-            samplescope: env!("CARGO_PKG_VERSION"),
-            device: &self.gpu.caps.device,
-            body,
-        };
-        Ok(serde_json::to_string_pretty(&envelope)?)
+        envelope(&self.gpu.caps.device, None, body)
     }
 
     /// Prints that object.
@@ -89,6 +75,19 @@ impl Context {
     }
 }
 
-fn features(names: &[String]) -> Result<Vec<Feature>> {
+pub(super) fn envelope(device: &Identity, origin: Option<&str>, body: impl Serialize) -> Result<String> {
+    let samplescope = env!("CARGO_PKG_VERSION");
+    Ok(serde_json::to_string_pretty(&Envelope { version: FORMAT_VERSION, samplescope, device, origin, body })?)
+}
+
+pub(super) fn require(required: &[Feature], caps: &Caps) -> Result<()> {
+    if let Some(feature) = required.iter().find(|&&feature| !caps.has(feature)) {
+        let (route, reason) = feature.route(caps);
+        bail!("{feature} is required, but here it is {route}: {reason}");
+    }
+    Ok(())
+}
+
+pub(super) fn features(names: &[String]) -> Result<Vec<Feature>> {
     Ok(names.iter().map(|name| Feature::parse_set(name)).collect::<Result<Vec<_>, _>>()?.concat())
 }

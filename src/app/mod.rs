@@ -2,9 +2,12 @@
 
 mod context;
 mod options;
+pub mod saved;
+mod survey;
 pub mod target;
 pub mod text;
 
 pub use context::Context;
 pub use options::Options;
+pub use survey::{CapsSource, Survey};
 pub use text::{note, print};

@@ -44,7 +44,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(options: &Options, arguments: &Arguments) -> Result<()> {
     if arguments.worker {
-        return check::serve(&Context::quiet(options, &[])?.gpu);
+        return check::serve(&Context::quiet(options)?.gpu);
     }
     let checks = Check::select(&arguments.only)?;
     if arguments.list {

@@ -7,10 +7,11 @@ use clap::Args;
 use glam::UVec2;
 use serde_json::json;
 
+use crate::app::saved::{Alternative, NO_ALTERNATIVE};
 use crate::app::target::{Target, parse_mode, parse_size};
-use crate::app::{Context, Options, print, text};
+use crate::app::{CapsSource, Options, Survey, print, text};
 use crate::explain::{Section, explain, typical_content};
-use crate::features::device_request;
+use crate::features::{Route, device_request};
 use crate::mode::Mode;
 use crate::plan::{Traits, plan};
 
@@ -24,17 +25,25 @@ pub(super) struct Arguments {
     /// The picture's width and height
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     size: UVec2,
+    #[command(flatten)]
+    source: CapsSource,
 }
 
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     let target = arguments.target.as_deref().map(Target::load).transpose()?;
     let content = target.as_ref().map_or(typical_content(&arguments.mode), |target| Traits::of(&target.scene));
-    let context = Context::new(options)?;
-    let caps = &context.gpu.caps;
+    let survey = Survey::new(&arguments.source, options)?;
+    let caps = &survey.caps;
     let plan = plan(options.request(arguments.mode.clone(), arguments.size, content)?, caps)?;
     let sections = explain(&plan, caps);
+    let alternative = Alternative::to(&plan);
     if !options.json {
-        return print(Vec::from_iter(sections.iter().map(section)).join("\n\n"));
+        let offer = match &alternative {
+            Some(other) => format!("{} To see it there, use --caps {}", other.summary(), other.name),
+            None => NO_ALTERNATIVE.to_owned(),
+        };
+        let offer = (plan.route() != Route::Native).then_some(offer);
+        return print(Vec::from_iter(sections.iter().map(section).chain(offer)).join("\n\n"));
     }
     let extensions = device_request(caps, &plan.needs).extensions;
     let attachments = plan.picture.targets.iter().map(|image| {
@@ -46,7 +55,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
             "bytes": plan.picture.bytes(image),
         })
     });
-    context.print_json(json!({
+    survey.print_json(json!({
         "target": target.map(|target| target.name),
         "mode": plan.request.mode,
         "size": plan.request.size,
@@ -60,6 +69,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
         "native_bytes_per_pixel": plan.native_bytes_per_pixel(),
         "attachments": Vec::from_iter(attachments),
         "memory_bytes": plan.memory_bytes(),
+        "native_on": alternative,
         "sections": sections,
     }))
 }

@@ -4,25 +4,26 @@ use anyhow::Result;
 use serde_json::json;
 use strum::IntoEnumIterator;
 
-use crate::app::text::{heading, route, table};
-use crate::app::{Context, Options, print};
-use crate::caps::{Caps, Gpu, Identity};
+use crate::app::text::{heading, printable, route, table};
+use crate::app::{CapsSource, Options, Survey, print};
+use crate::caps::Caps;
 use crate::features::Feature;
 use crate::mode::{List, Reduce};
 
-pub(super) fn run(options: &Options) -> Result<()> {
-    let context = Context::new(options)?;
-    let caps = &context.gpu.caps;
+pub(super) fn run(source: &CapsSource, options: &Options) -> Result<()> {
+    let survey = Survey::new(source, options)?;
+    let caps = &survey.caps;
     if options.json {
         let features = Vec::from_iter(Feature::iter().map(|feature| {
-            json!({"name": feature, "extension": feature.source(), "route": feature.route(caps).0, "reason": reason(&context, feature)})
+            json!({"name": feature, "extension": feature.source(), "route": feature.route(caps).0, "reason": reason(&survey, feature)})
         }));
-        let devices = Vec::from_iter(context.adapters.iter().map(Identity::query));
-        return context.print_json(json!({"devices": devices, "features": features, "caps": caps}));
+        let devices = Vec::from_iter(survey.devices.iter().map(|(device, _)| device));
+        return survey.print_json(json!({"devices": devices, "features": features, "caps": caps}));
     }
+    let origin = survey.origin.as_ref().map(|origin| format!("\n  {}", printable(origin)));
     let sections = [
-        ("Devices", devices(&context)),
-        ("Features", features(&context)),
+        ("Devices", devices(&survey) + &origin.unwrap_or_default()),
+        ("Features", features(&survey)),
         ("Sample counts", sample_counts(caps)),
         ("Sample locations", locations(caps)),
         ("Shading rates", rates(caps)),
@@ -34,17 +35,16 @@ pub(super) fn run(options: &Options) -> Result<()> {
     print(sections.join("\n\n"))
 }
 
-fn reason(context: &Context, feature: Feature) -> String {
-    let removed = if context.removed.contains(&feature) { " (removed by --without)" } else { "" };
-    format!("{}{removed}", feature.route(&context.gpu.caps).1)
+fn reason(survey: &Survey, feature: Feature) -> String {
+    let removed = if survey.removed.contains(&feature) { " (removed by --without)" } else { "" };
+    format!("{}{removed}", feature.route(&survey.caps).1)
 }
 
-fn devices(context: &Context) -> String {
-    table(context.adapters.iter().enumerate().map(|(index, adapter)| {
-        let device = Identity::query(adapter);
-        let state = match Gpu::shortcoming(adapter) {
+fn devices(survey: &Survey) -> String {
+    table(survey.devices.iter().enumerate().map(|(index, (device, shortcoming))| {
+        let state = match shortcoming {
             Some(lack) => format!("lacks {lack}"),
-            None if index == context.gpu.index => heading("chosen"),
+            None if index == survey.chosen => heading("chosen"),
             None => String::new(),
         };
         [
@@ -57,10 +57,10 @@ fn devices(context: &Context) -> String {
     }))
 }
 
-fn features(context: &Context) -> String {
+fn features(survey: &Survey) -> String {
     let rows = Feature::iter()
-        .map(|feature| [feature.to_string(), route(feature.route(&context.gpu.caps).0), feature.source().to_owned()]);
-    let reasons = Feature::iter().map(|feature| reason(context, feature));
+        .map(|feature| [feature.to_string(), route(feature.route(&survey.caps).0), feature.source().to_owned()]);
+    let reasons = Feature::iter().map(|feature| reason(survey, feature));
     Vec::from_iter(table(rows).lines().zip(reasons).map(|(row, reason)| format!("{row}\n      {reason}"))).join("\n")
 }
 

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::app::{Options, note};
+use crate::app::{CapsSource, Options, note};
 use crate::error::BadInput;
 use crate::gpu::Instance;
 use crate::viewer;
@@ -29,6 +29,8 @@ Examples:
   samplescope render courtyard --mode msaa4 -o a.png   save a picture
   samplescope inspect aliasing --pixel 400,300         every sample of one pixel
   samplescope explain mixed8/2+modulate=rgba           the Vulkan behind a mode
+  samplescope explain msaa4+rate=2x2 --caps nvidia-h200
+                                                       the same on a GPU that is not here
   samplescope compare model.glb --html report.html     quality against cost
   samplescope check                                    test the driver
 
@@ -52,9 +54,9 @@ enum Command {
     /// Open the window (the default)
     View(Box<viewer::Arguments>),
     /// List the devices, and the chosen one's features and routes
-    Info,
+    Info(CapsSource),
     /// List the scenes, and a representative set of modes
-    List,
+    List(CapsSource),
     /// Save a picture of a scene or model
     Render(Box<render::Arguments>),
     /// Print every sample and fragment of one pixel
@@ -99,8 +101,8 @@ fn run(cli: Cli) -> Result<()> {
     match cli.command {
         None => viewer::run(&cli.view, options),
         Some(Command::View(arguments)) => viewer::run(&arguments, options),
-        Some(Command::Info) => info::run(options),
-        Some(Command::List) => list::run(options),
+        Some(Command::Info(source)) => info::run(&source, options),
+        Some(Command::List(source)) => list::run(&source, options),
         Some(Command::Render(arguments)) => render::run(&arguments, options),
         Some(Command::Inspect(arguments)) => inspect::run(&arguments, options),
         Some(Command::Explain(arguments)) => explain::run(&arguments, options),

@@ -13,7 +13,7 @@ mod reference;
 pub mod report;
 #[cfg(test)]
 mod tests;
-mod timing;
+pub mod timing;
 
 pub use clips::Clips;
 pub use comparison::{Comparison, Exhibit, Row, default_modes};

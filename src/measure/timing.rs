@@ -11,7 +11,7 @@ use crate::gpu::Commands;
 use crate::render::Renderer;
 
 /// Long enough for an idle GPU to raise its clocks.
-const WARM_UP: Duration = Duration::from_millis(200);
+pub const WARM_UP: Duration = Duration::from_millis(200);
 /// Fast frames get more rounds than were asked for, until this has passed or there are [`ENOUGH_ROUNDS`].
 const LEAST_DURATION: Duration = Duration::from_secs(1);
 const ENOUGH_ROUNDS: usize = 100;

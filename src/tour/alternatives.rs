@@ -290,6 +290,7 @@ pub const PLAYGROUND: Lesson = Lesson {
         },
         POST_PROCESS.controls[0],
         Control::Slider { option: "scale", range: [0.25, 4.0, 0.01] },
+        Control::CommandLine,
     ],
     content: courtyard::build,
     ..ALTERNATIVE

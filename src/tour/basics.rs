@@ -1,7 +1,9 @@
 //! What a sample is.
 
+use glam::UVec2;
+
 use super::content::{fairground, two_triangles};
-use super::{Control, Lesson, PLAIN};
+use super::{Control, Lesson, PLAIN, PixelGrid};
 
 pub const ONE_PIXEL: Lesson = Lesson {
     name: "one-pixel",
@@ -15,6 +17,7 @@ pub const ONE_PIXEL: Lesson = Lesson {
         label: "Samples",
         edits: &[("1", "none"), ("2", "msaa2"), ("4", "msaa4"), ("8", "msaa8"), ("16", "msaa16")],
     }],
+    grid: Some(PixelGrid { size: UVec2::new(6, 4), selected: UVec2::new(3, 1) }),
     knobs: two_triangles::CORNERS,
     content: two_triangles::build,
     ..PLAIN

@@ -115,6 +115,7 @@ pub const SAMPLE_SHADING: Lesson = Lesson {
         Control::Views(&["picture", "invocations", "colors"]),
         Control::Knob { label: "Fineness", index: 0, range: [2.0, 30.0] },
     ],
+    counts_invocations: true,
     knobs: &[12.0],
     content: zone_plate::build,
     ..FEATURE

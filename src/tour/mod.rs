@@ -11,6 +11,8 @@ mod lighting;
 #[cfg(test)]
 mod tests;
 
+use glam::UVec2;
+
 pub use glossary::GLOSSARY;
 
 use crate::scene::Scene;
@@ -62,6 +64,18 @@ pub enum Control {
     },
     /// A pixel whose sample positions can be dragged.
     Locations,
+    /// The command line that opens the window as it is, with a button to copy it.
+    CommandLine,
+}
+
+/// A picture so small that each pixel shows its samples, at each step from rasterizing to the resolve. The lesson's
+/// knobs are the corners of its triangles, in pixels, and are dragged in the picture.
+#[derive(Clone, Copy, Debug)]
+pub struct PixelGrid {
+    /// In pixels.
+    pub size: UVec2,
+    /// The pixel that is followed at first.
+    pub selected: UVec2,
 }
 
 /// One scene of the tour.
@@ -87,6 +101,10 @@ pub struct Lesson {
     pub view: &'static str,
     /// Screen pixels per rendered pixel when it opens.
     pub zoom: u32,
+    /// Set if it is about a few single pixels, and not a picture.
+    pub grid: Option<PixelGrid>,
+    /// Whether the invocations are counted in every view.
+    pub counts_invocations: bool,
     /// Its live controls.
     pub controls: &'static [Control],
     /// The first values of the numbers that its content is built from.
@@ -114,6 +132,8 @@ const PLAIN: Lesson = Lesson {
     versus: "none",
     view: "picture",
     zoom: 1,
+    grid: None,
+    counts_invocations: false,
     controls: &[],
     knobs: &[],
     content: |_| Scene::default(),
@@ -121,6 +141,9 @@ const PLAIN: Lesson = Lesson {
 
 const MSAA_COUNTS: Control =
     Control::Choice { label: "Samples", edits: &[("2", "msaa2"), ("4", "msaa4"), ("8", "msaa8"), ("16", "msaa16")] };
+
+/// The controls that go with a user's model.
+pub const MODEL_CONTROLS: &[Control] = alternatives::PLAYGROUND.controls;
 
 /// The tour, in order.
 pub const LESSONS: &[Lesson] = &[

@@ -46,7 +46,7 @@ fn every_control_names_something_real() {
                     );
                 }
                 Control::Knob { index, range: [low, high], .. } => assert!((low..=high).contains(&lesson.knobs[index])),
-                Control::Choice { .. } | Control::Locations => {}
+                Control::Choice { .. } | Control::Locations | Control::CommandLine => {}
             }
         }
     }

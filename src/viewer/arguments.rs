@@ -29,6 +29,9 @@ pub struct Arguments {
     /// Start paused at this moment, in seconds
     #[arg(long, value_name = "SECONDS", value_parser = parse_time, allow_negative_numbers = true)]
     pub time: Option<f32>,
+    /// The device that presents, or `none` to copy to the window system [default: the first that can]
+    #[arg(long, value_name = "INDEX|NAME")]
+    pub show_on: Option<String>,
     /// Show this many frames of --mode alone, without panels or vsync, and print the mean wall time of one
     #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u32).range(1..), conflicts_with = "versus")]
     pub benchmark: Option<u32>,

@@ -1,6 +1,12 @@
 //! The scene's time. Every frame moves it on by the same step, so a slow driver shows the same frames in slow motion.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+/// The panels set it, and the render thread moves it on.
+pub type SharedClock = Arc<Mutex<Clock>>;
 
 pub struct Clock {
     /// In seconds. Single precision would lose the step after some hours.
@@ -25,6 +31,11 @@ impl Clock {
             last_tick: None,
             interval: None,
         }
+    }
+
+    /// The time within a scene that repeats after `period` seconds, or never if that is 0.
+    pub fn time_in(&self, period: f32) -> f32 {
+        (if period > 0.0 { self.time.rem_euclid(period.into()) } else { self.time }) as f32
     }
 
     /// When the next frame should start.
@@ -55,7 +66,7 @@ impl Clock {
         self.last_tick = None;
     }
 
-    /// The frames really shown per second.
+    /// The frames really drawn per second.
     pub fn achieved_rate(&self) -> Option<f32> {
         self.interval.filter(|_| self.playing).map(f32::recip)
     }

@@ -14,10 +14,11 @@ pub fn command_line(session: &Session) -> String {
         ("--versus", Some(session.sides[LEFT].mode.to_string())),
         ("--view", (session.view != session.subject.opening_view()).then(|| session.view.to_string())),
         ("--size", session.size.map(|size| format!("{}x{}", size.x, size.y))),
-        ("--time", (session.is_animated() && !session.clock.playing).then(|| session.shot().time.to_string())),
+        ("--time", (session.is_animated() && !session.is_moving()).then(|| session.shot().time.to_string())),
         ("--without", (!without.is_empty()).then(|| without.join(","))),
         ("--pattern", session.options.pattern.as_ref().map(|path| path.to_string_lossy().into_owned())),
         ("--device", session.options.device.clone()),
+        ("--show-on", session.show_on.clone()),
     ];
     let given = options.into_iter().filter_map(|(option, value)| Some(format!(" {option} {}", quote(&value?))));
     format!("samplescope {}{}", quote(&target), String::from_iter(given))

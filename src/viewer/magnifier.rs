@@ -96,7 +96,11 @@ impl Placement {
     }
 
     pub fn canvas_rect(&self) -> Rect {
-        let Region { origin, size } = self.canvas;
+        self.to_rect(self.canvas)
+    }
+
+    /// From screen pixels to points.
+    pub fn to_rect(self, Region { origin, size }: Region) -> Rect {
         Rect::from_min_max(self.to_points(origin.as_vec2()), self.to_points((origin + size).as_vec2()))
     }
 

@@ -1,101 +1,101 @@
-//! The window.
-//!
-//! Its own thread runs the panels and shows pictures, and does nothing slow:
+//! The window. Three threads each go at their own pace, and hand on only the newest of what they make:
 //!
 //! ```text
-//! ui/ ── edits ─→ Session ── Job ─→ Studio (a thread: builds and draws)
-//!  ↑                                   │
-//!  └──────────── Screen ←── Frame ─────┘
+//!                  ui/ edits the Session
+//!                           │
+//! RenderThread ←─ FrameRequest ── event loop ── WindowContents ─→ Presenter
+//!   (draw/)    ──── Frame ──────→                                 (present/)
 //! ```
 //!
-//! One job is under way at a time, and each describes all that is wanted. So wishes that change faster than the
-//! studio works are never built.
+//! Drawing and presenting have a Vulkan device each, even on one GPU, and pictures cross through ordinary memory. So a
+//! present that blocks holds no queue that the scene needs, a slow frame never delays the panels, and the two need not
+//! share a driver.
 
-mod app;
 mod arguments;
-mod backend;
 mod clock;
 mod command_line;
-mod courier;
-mod dispatcher;
-mod easel;
-mod job;
-mod library;
+mod draw;
+mod event_loop;
+mod frame;
+mod layout;
 mod magnifier;
 mod plans;
-mod screen;
+mod present;
+mod scene_loader;
 mod screenshot;
 mod session;
 mod side;
-mod stopwatch;
-mod studio;
 mod subject;
-mod swapchain;
+mod trace;
 mod ui;
 mod worker;
 
-use std::ffi::CStr;
-use std::sync::Arc;
+use std::thread::ScopedJoinHandle;
 
 use anyhow::{Result, anyhow};
-use raw_window_handle::HasDisplayHandle;
+use ash::vk;
 use winit::event_loop::EventLoop;
+
+pub use arguments::Arguments;
 
 use crate::app::target::Target;
 use crate::app::{Context, Options};
-use crate::gpu::Instance;
 use crate::refuse;
 use crate::tour::LESSONS;
-use app::App;
-pub use arguments::Arguments;
+use event_loop::{Event, EventHandler};
+use present::Presenter;
 use session::Session;
-use stopwatch::Stopwatch;
+use trace::Trace;
+
+/// A device that is lost this often without finishing a frame is given up.
+const MOST_LOSSES: u32 = 3;
 
 /// Opens the window, and returns when it is closed.
 pub fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     if options.json && arguments.benchmark.is_none() {
         refuse!("the window prints no JSON; leave out --json, or use a command such as `render`");
     }
-    let stopwatch = Stopwatch::start(arguments.benchmark);
+    let trace = Trace::start(arguments.benchmark);
     let egui = egui::Context::default();
     // The content, the fonts and the driver each take tens of milliseconds, so they load side by side.
     let (target, system) = std::thread::scope(|scope| {
         let load = || arguments.target.as_deref().map_or_else(|| Ok(Target::lesson(&LESSONS[0])), Target::load);
         let target = scope.spawn(load);
         scope.spawn(|| ui::prepare(&egui));
-        let system = connect(options);
-        (target.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), system)
+        let system = connect(arguments, options);
+        (joined(target), system)
     });
-    let (target, (event_loop, context)) = (target?, system?);
-    stopwatch.trace("driver and content loaded");
+    let (target, (event_loop, context, presenter)) = (target?, system?);
+    trace.log("driver and content loaded");
 
-    let proxy = event_loop.create_proxy();
-    // Sending fails only once the window has closed.
-    let wake: worker::Wake = Arc::new(move || proxy.send_event(()).unwrap_or_default());
+    let wake = Event::Changed.sender(&event_loop);
     let session = Session::new(target, arguments, options, context.gpu.caps.clone(), wake.clone())?;
-    let mut app = App::new(context, session, egui, stopwatch, wake);
-    let outcome = event_loop.run_app(&mut app);
-    app.finish()?;
+    let mut handler = EventHandler::new(context, session, presenter, egui, trace, wake);
+    let outcome = event_loop.run_app(&mut handler);
+    handler.finish()?;
     outcome.map_err(|error| anyhow!("the connection to the display failed: {error}"))
 }
 
-/// Reaches the display, and a driver that can show pictures on it.
-fn connect(options: &Options) -> Result<(EventLoop<()>, Context)> {
-    let event_loop = EventLoop::new().map_err(|error| {
+/// Reaches the display, the device that draws, and those that might present.
+fn connect(arguments: &Arguments, options: &Options) -> Result<(EventLoop<Event>, Context, Presenter)> {
+    let event_loop = EventLoop::with_user_event().build().map_err(|error| {
         // winit puts its own source position before the cause.
         let error = error.to_string();
         let cause = error.split_once(": ").map_or(&*error, |(_, cause)| cause).trim_end_matches('.');
         anyhow!("cannot open a window ({cause}); with no display, use `samplescope render courtyard -o picture.png`")
     })?;
-    let names = ash_window::enumerate_required_extensions(event_loop.display_handle()?.as_raw())?;
-    // SAFETY: these point to ash's own static names.
-    let extensions = Vec::from_iter(names.iter().map(|&name| unsafe { CStr::from_ptr(name) }));
-    let context = Context::with_extensions(options, &extensions).map_err(|error| {
-        // A driver that works without a window can still lack this display's extension.
-        match Instance::new(false, &[]).is_ok() && Instance::new(false, &extensions).is_err() {
-            true => anyhow!("the Vulkan driver lacks one of {extensions:?}, which a window needs here; use `render`"),
-            false => error,
-        }
-    })?;
-    Ok((event_loop, context))
+    let context = Context::new(options)?;
+    let routes = present::routes(&event_loop, &context.gpu, arguments.show_on.as_deref(), options.validate)?;
+    let presenter = Presenter::new(routes, arguments.benchmark.is_none(), Event::Presented.sender(&event_loop));
+    Ok((event_loop, context, presenter))
+}
+
+fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Whether only a new device can help.
+fn is_lost(error: &anyhow::Error) -> bool {
+    let lost = [vk::Result::ERROR_DEVICE_LOST, vk::Result::ERROR_SURFACE_LOST_KHR];
+    error.chain().any(|cause| cause.downcast_ref().is_some_and(|result| lost.contains(result)))
 }

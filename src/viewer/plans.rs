@@ -15,7 +15,7 @@ use crate::plan::{Plan, Request, Traits, plan};
 
 /// All that the plans depend on.
 #[derive(Clone, PartialEq)]
-pub struct Wish {
+pub struct PlanInputs {
     pub modes: [Mode; 2],
     pub view: View,
     pub size: UVec2,
@@ -36,7 +36,7 @@ pub struct Planned {
     pub caveat: Option<String>,
 }
 
-impl Wish {
+impl PlanInputs {
     /// The right side has the first choice among features that exclude each other.
     pub fn plan(&self, caps: &Caps, options: &Options) -> [Result<Arc<Planned>>; 2] {
         let caps = caps.without(self.off.iter().copied());
@@ -88,7 +88,7 @@ mod tests {
         let mut caps = Gpu::choose(&Instance::new(false, &[]).unwrap().adapters().unwrap(), None).unwrap().caps;
         caps.features.extend([Feature::RateImage, Feature::DensityMap]);
         (caps.rate_image_tile, caps.density_tile) = (UVec2::splat(16), UVec2::splat(16));
-        let wish = Wish {
+        let inputs = PlanInputs {
             modes: modes.map(|mode| mode.parse().unwrap()),
             view: View::Picture,
             size: UVec2::splat(64),
@@ -97,7 +97,7 @@ mod tests {
             inspect: false,
             count_invocations: false,
         };
-        wish.plan(&caps, &Options::default()).map(Result::unwrap)
+        inputs.plan(&caps, &Options::default()).map(Result::unwrap)
     }
 
     const IMAGE: &str = "rate=radial+rate-via=image";

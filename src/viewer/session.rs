@@ -1,4 +1,4 @@
-//! What the user has asked for, and the job that follows from it. Nothing here touches the window or the device.
+//! What the user has asked for, and the request that follows from it. Nothing here touches the window or the device.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -8,13 +8,14 @@ use anyhow::Result;
 use glam::{UVec2, Vec2};
 
 use super::Arguments;
-use super::clock::Clock;
-use super::job::{Focus, Frame, Job};
-use super::library::Library;
+use super::clock::{Clock, SharedClock};
+use super::frame::{Focus, Frame, FrameRequest};
+use super::layout::Layout;
 use super::magnifier::Magnifier;
-use super::plans::{Planned, Wish};
+use super::plans::{PlanInputs, Planned};
+use super::scene_loader::SceneLoader;
 use super::side::{LEFT, RIGHT, Side};
-use super::subject::{FEW_PIXELS, Subject};
+use super::subject::Subject;
 use super::worker::Wake;
 use crate::app::target::Target;
 use crate::app::{Options, note};
@@ -30,17 +31,20 @@ use crate::tour::{LESSONS, Lesson};
 
 pub struct Session {
     pub options: Options,
+    /// The `--show-on` that the window was opened with.
+    pub show_on: Option<String>,
     pub caps: Caps,
-    pub library: Library,
+    pub loader: SceneLoader,
     pub subject: Subject,
     /// The last model, which stays in the list of scenes.
     pub model: Option<Target>,
     /// Rises with each change of subject.
     pub visit: u64,
     pub sides: [Side; 2],
-    /// The side that the controls change.
+    /// The side that the controls change, and that a flip shows.
     pub active: usize,
-    /// The left side's share of the picture.
+    pub layout: Layout,
+    /// The left side's share of a split picture.
     pub split: f32,
     pub view: View,
     pub difference: bool,
@@ -48,21 +52,21 @@ pub struct Session {
     pub size: Option<UVec2>,
     /// Features that are switched off, to try their fallbacks.
     pub off: BTreeSet<Feature>,
-    pub clock: Clock,
+    pub clock: SharedClock,
     pub orbit: Orbit,
     pub magnifier: Magnifier,
     /// The point of the picture whose pixel is being inspected.
     pub selected: Option<Vec2>,
     /// Whether every pixel gets a report, and not only the selected one.
     pub reports_all: bool,
-    /// The canvas in screen pixels, and screen pixels per point.
-    pub canvas: Option<(Region, f32)>,
+    /// Where the first picture goes, in screen pixels, and screen pixels per point.
+    pub room: Option<(Region, f32)>,
     /// The left side's mode before the reference took its place.
     displaced: Option<Mode>,
     pub notice: Option<Notice>,
     /// The newest finished frame.
     pub shown: Option<Frame>,
-    plans: Option<(Wish, [Result<Arc<Planned>>; 2])>,
+    plans: Option<(PlanInputs, [Result<Arc<Planned>>; 2])>,
 }
 
 /// News for the user.
@@ -89,27 +93,28 @@ impl Session {
         let [left, right] = subject.opening_sides();
         let mut session = Self {
             options: options.clone(),
+            show_on: arguments.show_on.clone(),
             caps,
-            library: Library::new(wake),
+            loader: SceneLoader::new(wake),
             model: target.lesson.is_none().then_some(target),
             visit: 0,
             sides: [arguments.versus.clone().map_or(left, Side::new), arguments.mode.clone().map_or(right, Side::new)],
             active: RIGHT,
-            split: match (arguments.benchmark, &arguments.versus) {
-                (Some(_), _) => 0.0,
-                (_, Some(_)) => 0.5,
-                _ => subject.opening_split(),
+            layout: match arguments.benchmark.is_some() || arguments.versus.is_some() {
+                true => Layout::Split,
+                false => subject.opening_layout(),
             },
+            split: if arguments.benchmark.is_some() { 0.0 } else { 0.5 },
             view: arguments.view.unwrap_or(subject.opening_view()),
             difference: false,
             size: arguments.size,
             off: BTreeSet::new(),
-            clock: Clock::new(arguments.time),
+            clock: Arc::new(Clock::new(arguments.time).into()),
             orbit: Orbit::default(),
             magnifier: Magnifier::default(),
             selected: subject.opening_selection(),
             reports_all: false,
-            canvas: None,
+            room: None,
             displaced: None,
             notice: None,
             shown: None,
@@ -124,7 +129,7 @@ impl Session {
     }
 
     pub fn open_lesson(&mut self, lesson: &'static Lesson) {
-        self.library.build(lesson, lesson.knobs);
+        self.loader.build(lesson, lesson.knobs);
         self.open(Subject::new(lesson.name.to_owned(), Some(lesson), None));
     }
 
@@ -137,7 +142,7 @@ impl Session {
 
     /// Moves through the tour, round its ends.
     pub fn step_lesson(&mut self, steps: isize) {
-        let here = LESSONS.iter().position(|lesson| self.subject.is(lesson.name));
+        let here = LESSONS.iter().position(|lesson| self.subject.is(lesson));
         let next = here.map_or(steps.min(0), |here| here as isize + steps);
         self.open_lesson(&LESSONS[next.rem_euclid(LESSONS.len() as isize) as usize]);
     }
@@ -145,11 +150,16 @@ impl Session {
     fn open(&mut self, subject: Subject) {
         (self.sides, self.active) = (subject.opening_sides(), RIGHT);
         (self.view, self.difference) = (subject.opening_view(), false);
-        self.split = subject.opening_split();
+        // Side by side is a choice that outlasts the scene.
+        if self.layout != Layout::SideBySide || subject.grid().is_some() {
+            self.layout = subject.opening_layout();
+        }
+        self.split = 0.5;
         (self.selected, self.displaced) = (subject.opening_selection(), None);
+        self.reports_all = false;
         (self.subject, self.plans, self.notice) = (subject, None, None);
         self.visit += 1;
-        self.clock.time = 0.0;
+        self.clock.lock().time = 0.0;
         self.reset_camera();
     }
 
@@ -160,7 +170,7 @@ impl Session {
     /// Rebuilds the content after its knobs have changed.
     pub fn turn_knobs(&mut self) {
         if let Some(lesson) = self.subject.lesson {
-            self.library.build(lesson, &self.subject.knobs);
+            self.loader.build(lesson, &self.subject.knobs);
         }
     }
 
@@ -173,12 +183,12 @@ impl Session {
         self.notice = Some(Notice { text, is_error, since });
     }
 
-    /// Takes what the library has finished.
+    /// Takes what the loader has finished.
     pub fn receive(&mut self) {
-        if let Some((_, scene)) = self.library.built().filter(|(lesson, _)| self.subject.is(lesson.name)) {
+        if let Some((_, scene)) = self.loader.built().filter(|(lesson, _)| self.subject.is(lesson)) {
             self.subject.set_scene(Arc::new(scene));
         }
-        match self.library.loaded() {
+        match self.loader.loaded() {
             Some(Ok(model)) => self.open_model(model),
             Some(Err(error)) => self.tell(Err(error)),
             None => {}
@@ -195,8 +205,31 @@ impl Session {
     }
 
     pub fn shot(&self) -> Shot {
-        let time = if self.is_animated() { self.clock.time.rem_euclid(self.period().into()) } else { self.clock.time };
-        Shot { time: time as f32, orbit: self.orbit }
+        Shot { time: self.clock.lock().time_in(self.period()), orbit: self.orbit }
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.is_animated() && self.clock.lock().playing
+    }
+
+    /// The layout in force. A difference is one picture.
+    pub fn shown_layout(&self) -> Layout {
+        if self.difference { Layout::Flip } else { self.layout }
+    }
+
+    /// Shows one side in place of the other.
+    pub fn flip(&mut self) {
+        (self.layout, self.difference, self.active) = (Layout::Flip, false, 1 - self.active);
+    }
+
+    /// Whether both sides have one mode, which is then drawn once.
+    pub fn sides_are_alike(&self) -> bool {
+        self.sides[LEFT].mode == self.sides[RIGHT].mode
+    }
+
+    /// The side whose picture stands for this one.
+    pub fn drawn_side(&self, side: usize) -> usize {
+        if self.sides_are_alike() { RIGHT } else { side }
     }
 
     /// A side's plan, or why it has none. `None` until the content is there.
@@ -206,10 +239,10 @@ impl Session {
 
     /// Whether a side has any part in what is on the canvas.
     pub fn is_visible(&self, side: usize) -> bool {
-        let alike = self.sides[LEFT].mode == self.sides[RIGHT].mode;
+        let has_share = self.layout != Layout::Split || if side == LEFT { self.split > 0.0 } else { self.split < 1.0 };
         self.difference
             || self.reference_side().is_some()
-            || if side == LEFT { self.split > 0.0 && !alike } else { self.split < 1.0 || alike }
+            || if self.sides_are_alike() { side == RIGHT } else { has_share }
     }
 
     /// The side whose mode is `compare`'s reference, if the other's is not.
@@ -225,28 +258,28 @@ impl Session {
         } else {
             let reference = Side::new(reference_for(&self.sides[RIGHT].mode));
             self.displaced = Some(std::mem::replace(&mut self.sides[LEFT], reference).mode);
-            (self.clock.playing, self.active, self.view) = (false, RIGHT, View::Picture);
+            (self.clock.lock().playing, self.active, self.view) = (false, RIGHT, View::Picture);
         }
     }
 
     /// The report on the active side's selected pixel, with the plan that drew it.
     pub fn report(&self) -> Option<(&Planned, &PixelReport)> {
         let (frame, pixel) = (self.shown.as_ref()?, self.selected?.as_uvec2());
-        // Two sides with one mode are drawn once.
-        let side = if self.sides[LEFT].mode == self.sides[RIGHT].mode { RIGHT } else { self.active };
+        let side = self.drawn_side(self.active);
         let report = frame.drawn(side)?.reports.iter().find(|report| report.pixel == pixel)?;
-        Some((frame.job.sides[side].as_deref()?, report))
+        Some((frame.request.sides[side].as_deref()?, report))
     }
 
-    /// What should be on the canvas, once there is one and content for it.
-    pub fn job(&mut self) -> Option<Job> {
-        let (size, zoom) = self.framing()?;
-        let resized = self.plans.as_ref().is_some_and(|(wish, _)| wish.size != size);
+    /// What should be on the canvas, once there is room and content for it.
+    pub fn request(&mut self) -> Option<FrameRequest> {
+        let (room, scale) = self.room?;
+        let (size, zoom) = self.subject.framing(self.size, room.size, scale);
+        let resized = self.plans.as_ref().is_some_and(|(inputs, _)| inputs.size != size);
         self.selected.take_if(|point| resized || point.cmpge(size.as_vec2()).any());
-        let (focus, moving) = (self.focus(size, zoom), self.clock.playing && self.is_animated());
+        let (focus, moving) = (self.focus(size, zoom), self.is_moving());
         self.plan(size, focus != Focus::default());
         let side = |side: usize| self.planned(side)?.as_ref().ok().filter(|_| self.is_visible(side)).cloned();
-        Some(Job {
+        Some(FrameRequest {
             visit: self.visit,
             scene: self.subject.content.as_ref()?.0.clone(),
             sides: [LEFT, RIGHT].map(side),
@@ -261,51 +294,28 @@ impl Session {
     }
 
     fn focus(&self, size: UVec2, zoom: u32) -> Focus {
-        let placement = self.canvas.map(|(canvas, scale)| self.magnifier.place(canvas, scale, size, zoom));
+        let placement = self.room.map(|(room, scale)| self.magnifier.place(room, scale, size, zoom));
         let every_pixel = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y).as_vec2() + 0.5));
         Focus {
             region: placement.filter(|placement| placement.is_loupe()).and_then(|placement| placement.visible()),
-            points: if self.reports_all && size == FEW_PIXELS {
-                every_pixel.collect()
-            } else {
-                Vec::from_iter(self.selected)
-            },
+            points: if self.reports_all { every_pixel.collect() } else { Vec::from_iter(self.selected) },
         }
-    }
-
-    /// The picture's size, and its zoom until the user sets one.
-    fn framing(&self) -> Option<(UVec2, u32)> {
-        let (Region { size: canvas, .. }, scale) = self.canvas?;
-        let fitting = |size: UVec2, room: UVec2| (room / size).min_element().max(1);
-        if self.subject.is_one_pixel() {
-            // With a margin, so that corners can be dragged out of the picture.
-            return Some((FEW_PIXELS, fitting(FEW_PIXELS, canvas * 9 / 10)));
-        }
-        let zoom = self.subject.lesson.map_or(1, |lesson| lesson.zoom);
-        Some(match self.size {
-            Some(size) => (size, zoom.min(fitting(size, canvas))),
-            None => {
-                // On a dense display, single pixels would be too small to judge.
-                let zoom = zoom * (scale as u32).max(1);
-                (canvas.map(|side| side.div_ceil(zoom).max(1)), zoom)
-            }
-        })
     }
 
     fn plan(&mut self, size: UVec2, inspect: bool) {
         let Some((_, content)) = self.subject.content else { return };
-        let wish = Wish {
+        let inputs = PlanInputs {
             modes: self.sides.each_ref().map(|side| side.mode.clone()),
             view: self.view,
             size,
             content,
             off: self.off.clone(),
             inspect,
-            count_invocations: self.subject.is("sample-shading"),
+            count_invocations: self.subject.counts_invocations(),
         };
-        if self.plans.as_ref().is_none_or(|(planned_for, _)| *planned_for != wish) {
-            let plans = wish.plan(&self.caps, &self.options);
-            self.plans = Some((wish, plans));
+        if self.plans.as_ref().is_none_or(|(planned_for, _)| *planned_for != inputs) {
+            let plans = inputs.plan(&self.caps, &self.options);
+            self.plans = Some((inputs, plans));
         }
     }
 }

@@ -55,6 +55,20 @@ impl Side {
         self.propose(&nearest.unwrap_or(edited));
     }
 
+    /// Whether a button with these edits describes what is drawn. `expanded` is the mode that `adaptive` stands for,
+    /// whose options its own name does not show.
+    pub fn shows(&self, edits: &str, expanded: Option<&Mode>) -> bool {
+        if edits.starts_with('=') { self.has(edits) } else { has(expanded.unwrap_or(&self.mode), edits) }
+    }
+
+    /// Presses such a button. Only the expanded mode can do without one of its options.
+    pub fn choose(&mut self, edits: &str, expanded: Option<&Mode>) {
+        if !self.shows(edits, expanded) {
+            expanded.inspect(|expanded| self.propose(expanded));
+            self.edit(edits);
+        }
+    }
+
     /// Whether edits would change nothing.
     pub fn has(&self, edits: &str) -> bool {
         has(&self.mode, edits)
@@ -76,6 +90,17 @@ mod tests {
         side.read_text();
         assert_eq!(side.mode.to_string(), "msaa4");
         assert_eq!(side.mistake.unwrap().nearest.unwrap().to_string(), "ssaa4");
+    }
+
+    #[test]
+    fn buttons_follow_what_adaptive_stands_for() {
+        let (mut side, expanded) = (Side::new("adaptive".parse().unwrap()), "msaa8+toksvig".parse().ok());
+        let lit = ["toksvig", "-toksvig", "msaa8", "=adaptive"].map(|edits| side.shows(edits, expanded.as_ref()));
+        assert_eq!(lit, [true, false, true, true]);
+        side.choose("toksvig", expanded.as_ref());
+        assert_eq!(side.text, "adaptive");
+        side.choose("-toksvig", expanded.as_ref());
+        assert_eq!(side.text, "msaa8");
     }
 
     #[test]

@@ -5,14 +5,12 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
+use super::layout::Layout;
 use super::side::Side;
 use crate::mode::View;
 use crate::plan::Traits;
 use crate::scene::Scene;
-use crate::tour::Lesson;
-
-/// The picture's size in the lesson that is about single pixels.
-pub const FEW_PIXELS: UVec2 = UVec2::new(6, 4);
+use crate::tour::{Lesson, PixelGrid};
 
 /// A lesson or a model.
 pub struct Subject {
@@ -35,17 +33,39 @@ impl Subject {
         self.content = Some((scene.clone(), Traits::of(&scene)));
     }
 
-    /// The first lesson has the whole picture for one side.
-    pub fn opening_split(&self) -> f32 {
-        if self.is_one_pixel() { 0.0 } else { 0.5 }
+    pub fn is(&self, lesson: &Lesson) -> bool {
+        self.lesson.is_some_and(|own| own.name == lesson.name)
     }
 
-    pub fn is(&self, lesson: &str) -> bool {
-        self.lesson.is_some_and(|own| own.name == lesson)
+    /// The few pixels that a lesson is about, if it is.
+    pub fn grid(&self) -> Option<PixelGrid> {
+        self.lesson?.grid
     }
 
-    pub fn is_one_pixel(&self) -> bool {
-        self.is("one-pixel")
+    pub fn counts_invocations(&self) -> bool {
+        self.lesson.is_some_and(|lesson| lesson.counts_invocations)
+    }
+
+    /// The picture's size and its zoom until the user sets one, given any size that was asked for, the room in screen
+    /// pixels, and screen pixels per point.
+    pub fn framing(&self, size: Option<UVec2>, room: UVec2, scale: f32) -> (UVec2, u32) {
+        let fitting = |size: UVec2, room: UVec2| (room / size).min_element().max(1);
+        let zoom = self.lesson.map_or(1, |lesson| lesson.zoom);
+        match (self.grid(), size) {
+            // With a margin, so that corners can be dragged out of the picture.
+            (Some(grid), _) => (grid.size, fitting(grid.size, room * 9 / 10)),
+            (_, Some(size)) => (size, zoom.min(fitting(size, room))),
+            _ => {
+                // On a dense display, single pixels would be too small to judge.
+                let zoom = zoom * (scale as u32).max(1);
+                (room.map(|side| side.div_ceil(zoom).max(1)), zoom)
+            }
+        }
+    }
+
+    /// A grid is too small to split.
+    pub fn opening_layout(&self) -> Layout {
+        if self.grid().is_some() { Layout::Flip } else { Layout::Split }
     }
 
     pub fn opening_view(&self) -> View {
@@ -53,7 +73,7 @@ impl Subject {
     }
 
     pub fn opening_selection(&self) -> Option<Vec2> {
-        self.is_one_pixel().then_some(Vec2::new(3.5, 1.5))
+        self.grid().map(|grid| grid.selected.as_vec2() + 0.5)
     }
 
     pub fn opening_sides(&self) -> [Side; 2] {

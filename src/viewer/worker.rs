@@ -44,8 +44,9 @@ impl<Task: Send + 'static, Output: Send + 'static> Worker<Task, Output> {
         result.ok()
     }
 
-    /// Like dropping it, but the end can be waited for.
-    pub fn retire(self) -> JoinHandle<()> {
-        self.thread
+    /// Like dropping it, but waits for the end. A panic has already been printed.
+    pub fn join(self) {
+        drop(self.tasks);
+        let _ = self.thread.join();
     }
 }

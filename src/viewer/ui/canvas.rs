@@ -1,7 +1,8 @@
 //! The middle of the window: where the pictures go, the split between them, and what the pointer does there.
 
 use egui::{
-    Align2, Color32, CursorIcon, Event, MouseWheelUnit, PointerButton, Rect, Response, Sense, Stroke, Ui, pos2, vec2,
+    Align2, Color32, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, pos2,
+    vec2,
 };
 use glam::UVec2;
 
@@ -9,93 +10,89 @@ use super::theme::{BACKGROUND, BRIGHT};
 use super::widgets::{self, plate};
 use super::{Panels, Tab, loupe, steps};
 use crate::gpu::Region;
-use crate::viewer::job::Frame;
+use crate::viewer::frame::Frame;
+use crate::viewer::layout::{Layout, Pane};
 use crate::viewer::magnifier::Placement;
-use crate::viewer::screen::Pictures;
+use crate::viewer::present::Pictures;
 use crate::viewer::session::Session;
-use crate::viewer::side::{LEFT, RIGHT};
-use crate::viewer::subject::FEW_PIXELS;
+use crate::viewer::side::{LEFT, RIGHT, SIDE_NAMES};
 
 pub fn show(ui: &mut Ui, panels: &mut Panels, session: &mut Session) -> Option<Pictures> {
     let (rect, scale) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
-    let pixels = |point: egui::Pos2| (glam::vec2(point.x, point.y) * scale).round().as_uvec2();
+    let pixels = |point: Pos2| (glam::vec2(point.x, point.y) * scale).round().as_uvec2();
     let canvas =
         Region { origin: pixels(rect.min), size: pixels(rect.max).saturating_sub(pixels(rect.min)).max(UVec2::ONE) };
-    session.canvas = Some((canvas, scale));
-    session.reports_all = session.subject.is_one_pixel() && panels.step != steps::Step::Resolve;
+    let (layout, room) = (session.shown_layout(), session.shown_layout().room(canvas));
+    session.room = Some((room, scale));
+    session.reports_all = session.subject.grid().is_some() && panels.step != steps::Step::Resolve;
     let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
 
-    let (size, zoom) = session.shown.as_ref().map(|frame| (frame.job.size, frame.job.zoom))?;
-    let place = |session: &Session| session.magnifier.place(canvas, scale, size, zoom);
-    steer(ui, &response, &place(session), session);
-    let placement = place(session);
-    if panels.placement.replace(placement) != Some(placement) {
+    let (size, zoom) = session.shown.as_ref().map(|frame| (frame.request.size, frame.request.zoom))?;
+    let lay_out = |session: &Session| {
+        layout.panes(session.magnifier.place(room, scale, size, zoom), session.split, session.active)
+    };
+    let pointer = ui.input(|input| input.pointer.press_origin().or(input.pointer.latest_pos())).unwrap_or_default();
+    let pointed =
+        |panes: &[Pane]| panes.iter().rfind(|pane| pane.rect().left() <= pointer.x).or(panes.first()).copied();
+    steer(ui, &response, &pointed(&lay_out(session))?.placement, session);
+    let panes = lay_out(session);
+    let pane = pointed(&panes)?;
+    if panels.placement.replace(pane.placement) != Some(pane.placement) {
         // For the toolbar, which has shown the old zoom.
         ui.ctx().request_repaint();
     }
     if response.clicked() {
-        select(&response, &placement, panels, session);
+        select(&response, &pane, panels, session);
     }
-    let pictures = pictures(session.shown.as_ref()?, placement, session);
-    draw_over(ui, session.shown.as_ref()?, &placement, panels, session);
-    if !session.difference && session.sides[LEFT].mode != session.sides[RIGHT].mode {
-        divider(ui, &placement, &mut session.split);
+    let frame = session.shown.as_ref()?;
+    let is_current = frame.request.visit == session.visit;
+    panes.iter().for_each(|pane| draw_over(ui, frame, pane, panels, session));
+    captions(ui, frame, &panes, panels, session);
+    let pictures = pictures(frame, panes, session);
+    if is_current && layout == Layout::Split && !session.sides_are_alike() {
+        divider(ui, &pane.placement, &mut session.split, !panels.hidden);
     }
-    if session.subject.is_one_pixel() && placement.size == FEW_PIXELS && placement.is_loupe() {
-        steps::corners(ui, &placement, session);
+    if is_current && session.subject.grid().is_some() && pane.placement.is_loupe() {
+        steps::corners(ui, &pane.placement, session);
     }
     pictures
 }
 
-fn pictures(frame: &Frame, placement: Placement, session: &Session) -> Option<Pictures> {
+fn pictures(frame: &Frame, panes: Vec<Pane>, session: &Session) -> Option<Pictures> {
     let [left, right] = [LEFT, RIGHT].map(|side| frame.drawn(side).map(|drawn| &drawn.picture));
-    let sides = [left.or(right)?.clone(), right.or(left)?.clone()];
-    Some(Pictures { sides, placement, split: placement.split_column(session.split), difference: session.difference })
+    Some(Pictures { sides: [left.or(right)?.clone(), right.or(left)?.clone()], panes, difference: session.difference })
 }
 
-/// The part of the picture that is each side's.
-fn halves(placement: &Placement, session: &Session) -> [Rect; 2] {
-    let split = if session.is_visible(LEFT) { session.split } else { 0.0 };
-    placement.rect().split_left_right_at_x(placement.split_column(split) as f32 / placement.scale).into()
-}
-
-fn draw_over(ui: &Ui, frame: &Frame, placement: &Placement, panels: &Panels, session: &Session) {
-    let is_current = frame.job.visit == session.visit;
-    for (side, half) in halves(placement, session).into_iter().enumerate() {
-        let painter = ui.painter_at(half);
-        match frame.drawn(side).map(|drawn| (drawn, drawn.loupe.as_ref())) {
-            // A side with no picture stays empty, lest the other's be taken for it.
-            None if session.is_visible(side) && is_current => {
-                ui.painter().rect_filled(if session.difference { placement.rect() } else { half }, 0.0, BACKGROUND);
-            }
-            Some((drawn, Some(seen))) if placement.is_loupe() && !session.difference => {
-                if is_current && session.subject.is_one_pixel() {
-                    steps::show(&painter, placement, panels.step, &frame.job.scene, seen, &drawn.reports);
-                } else {
-                    loupe::show(&painter, placement, seen);
-                }
-            }
-            _ => {}
-        }
+fn draw_over(ui: &Ui, frame: &Frame, pane: &Pane, panels: &Panels, session: &Session) {
+    let (painter, placement, has_grid) =
+        (ui.painter_at(pane.rect()), &pane.placement, session.subject.grid().is_some());
+    let fill = |color: Color32| _ = painter.rect_filled(pane.rect(), 0.0, color);
+    // Lest what is left of another scene or mode be taken for the one that the panels describe.
+    if frame.request.visit != session.visit || panels.has_waited() {
+        return fill(BACKGROUND.gamma_multiply(0.8));
     }
-    if let Some(point) =
-        session.selected.filter(|_| is_current && (placement.is_loupe() || !session.subject.is_one_pixel()))
-    {
+    let lacks_other = session.difference && frame.drawn(1 - pane.side).is_none();
+    match frame.drawn(session.drawn_side(pane.side)).filter(|_| !lacks_other).map(|drawn| (drawn, &drawn.loupe)) {
+        // A side with no picture stays empty, lest the other's be taken for it.
+        None => fill(BACKGROUND),
+        Some((drawn, Some(seen))) if placement.is_loupe() && !session.difference => match has_grid {
+            true => steps::show(&painter, placement, panels.step, &frame.request.scene, seen, &drawn.reports),
+            false => loupe::show(&painter, placement, seen),
+        },
+        Some(_) => {}
+    }
+    if let Some(point) = session.selected.filter(|_| placement.is_loupe() || !has_grid) {
         loupe::selection(ui, placement, point.as_uvec2());
-    }
-    if panels.hidden {
-        captions(ui, frame);
     }
 }
 
 /// A click beside the picture, or on the selected pixel, selects nothing.
-fn select(response: &Response, placement: &Placement, panels: &mut Panels, session: &mut Session) {
-    let is_current = session.shown.as_ref().is_some_and(|frame| frame.job.visit == session.visit);
+fn select(response: &Response, pane: &Pane, panels: &mut Panels, session: &mut Session) {
+    let is_current = session.shown.as_ref().is_some_and(|frame| frame.request.visit == session.visit);
     let Some(pointer) = response.interact_pointer_pos().filter(|_| is_current) else { return };
-    let (pixel, stays) = (placement.pixel_at(pointer), session.subject.is_one_pixel());
+    let (pixel, stays) = (pane.placement.pixel_at(pointer), session.subject.grid().is_some());
     if pixel.is_some() && (stays || pixel != session.selected.map(|point| point.as_uvec2())) {
-        session.selected = Some(placement.to_picture(pointer));
-        session.active = if pointer.x < halves(placement, session)[LEFT].right() { LEFT } else { RIGHT };
+        (session.selected, session.active) = (Some(pane.placement.to_picture(pointer)), session.drawn_side(pane.side));
         panels.tab = if stays { panels.tab } else { Tab::Pixel };
     } else if !stays {
         session.selected = None;
@@ -103,7 +100,7 @@ fn select(response: &Response, placement: &Placement, panels: &mut Panels, sessi
 }
 
 fn steer(ui: &Ui, response: &Response, placement: &Placement, session: &mut Session) {
-    let has_camera = !session.subject.is_one_pixel();
+    let has_camera = session.subject.grid().is_none();
     let (drag, orbit) = (response.drag_delta(), &mut session.orbit);
     let pans = !response.dragged_by(PointerButton::Primary) || ui.input(|input| input.modifiers.shift);
     if drag != egui::Vec2::ZERO {
@@ -136,8 +133,8 @@ fn notches(event: &Event) -> f32 {
     }
 }
 
-/// At either end it leaves the picture untouched until the pointer finds it.
-fn divider(ui: &Ui, placement: &Placement, split: &mut f32) {
+/// Unless it `stays`, at either end it leaves the picture untouched until the pointer finds it.
+fn divider(ui: &Ui, placement: &Placement, split: &mut f32, stays: bool) {
     let rect = placement.rect();
     let x = |split: f32| placement.split_column(split) as f32 / placement.scale;
     let grip = Rect::from_x_y_ranges(x(*split) - 8.0..=x(*split) + 8.0, rect.y_range());
@@ -146,7 +143,7 @@ fn divider(ui: &Ui, placement: &Placement, split: &mut f32) {
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged() && rect.width() > 0.0) {
         *split = ((pointer.x - rect.left()) / rect.width()).clamp(0.0, 1.0);
     }
-    if (*split > 0.0 && *split < 1.0) || response.hovered() || response.dragged() {
+    if stays || (*split > 0.0 && *split < 1.0) || response.hovered() || response.dragged() {
         let (painter, centre) = (ui.painter(), pos2(x(*split), rect.center().y));
         painter.vline(centre.x, rect.y_range(), Stroke::new(3.0, Color32::from_black_alpha(110)));
         painter.vline(centre.x, rect.y_range(), Stroke::new(1.0, BRIGHT));
@@ -163,19 +160,25 @@ fn divider(ui: &Ui, placement: &Placement, split: &mut f32) {
     }
 }
 
-/// Without the cards, the modes and routes show while the pointer moves.
-fn captions(ui: &Ui, frame: &Frame) {
+/// A flip says which side it shows. Without the cards, every pane does while the pointer moves.
+fn captions(ui: &Ui, frame: &Frame, panes: &[Pane], panels: &Panels, session: &Session) {
     const SECONDS: f32 = 1.5;
     let left = SECONDS - ui.input(|input| input.pointer.time_since_last_movement());
-    if left <= 0.0 {
+    if session.difference || if panels.hidden { left <= 0.0 } else { session.layout != Layout::Flip } {
         return;
     }
-    ui.ctx().request_repaint_after_secs(left);
-    for (planned, (corner, x)) in frame.job.sides.iter().zip([(Align2::LEFT_TOP, 10.0), (Align2::RIGHT_TOP, -10.0)]) {
-        let Some(planned) = planned else { continue };
-        egui::Area::new(ui.id().with(corner)).anchor(corner, [x, 10.0]).interactable(false).show(ui.ctx(), |ui| {
+    if panels.hidden {
+        ui.ctx().request_repaint_after_secs(left);
+    }
+    for pane in panes {
+        let Some(planned) = &frame.request.sides[session.drawn_side(pane.side)] else { continue };
+        let corner = [Align2::LEFT_TOP, Align2::RIGHT_TOP][pane.side];
+        let area = egui::Area::new(ui.id().with(corner)).pivot(corner).interactable(false);
+        area.fixed_pos(corner.pos_in_rect(&pane.placement.canvas_rect().shrink(8.0))).show(ui.ctx(), |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             plate().show(ui, |ui| {
                 ui.horizontal(|ui| {
+                    ui.weak(SIDE_NAMES[pane.side]);
                     ui.monospace(planned.plan.request.mode.to_string());
                     widgets::route(ui, planned.plan.route());
                 });

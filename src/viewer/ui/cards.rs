@@ -11,10 +11,11 @@ use super::widgets::{self, aside, table};
 use crate::features::Route;
 use crate::mode::View;
 use crate::plan::Plan;
-use crate::viewer::job::Drawn;
+use crate::viewer::frame::SideFrame;
+use crate::viewer::layout::Layout as SideLayout;
 use crate::viewer::plans::Planned;
 use crate::viewer::session::Session;
-use crate::viewer::side::{LEFT, RIGHT, SIDE_NAMES, Side};
+use crate::viewer::side::{SIDE_NAMES, Side};
 
 const MARGIN: Margin = Margin::symmetric(10, 7);
 const FIGURES_HEIGHT: f32 = 32.0;
@@ -52,7 +53,7 @@ fn card(ui: &mut Ui, side: usize, session: &mut Session) {
         return mistake(ui, &mut session.sides[side]);
     }
     // A frame of an earlier mode must not lend this one its figures.
-    let frame = session.shown.as_ref().filter(|frame| frame.job.sides[side].as_deref() == plan);
+    let frame = session.shown.as_ref().filter(|frame| frame.request.sides[side].as_deref() == plan);
     let drawn = frame.and_then(|frame| frame.sides[side].as_ref());
     match (&planned, drawn) {
         (Some(Err(error)), _) | (_, Some(Err(error))) => lines(ui, error, ERROR, 4),
@@ -75,12 +76,12 @@ fn card(ui: &mut Ui, side: usize, session: &mut Session) {
 }
 
 /// A line that goes under the route's reason, and its colour.
-fn news(side: usize, session: &Session, plan: &Plan, drawn: Option<&Drawn>) -> Option<(String, Color32)> {
-    let frame = session.shown.as_ref().filter(|frame| frame.job.compare && session.view == View::Picture);
+fn news(side: usize, session: &Session, plan: &Plan, drawn: Option<&SideFrame>) -> Option<(String, Color32)> {
+    let frame = session.shown.as_ref().filter(|frame| frame.request.compare && session.view == View::Picture);
     let notes = drawn.and_then(|drawn| drawn.loupe.as_ref()).map(|loupe| loupe.notes.join("; "));
     match session.reference_side() {
-        _ if !session.is_visible(side) && session.sides[LEFT].mode == session.sides[RIGHT].mode => {
-            Some(("The same as the right side, so there is no split.".to_owned(), TEXT))
+        _ if !session.is_visible(side) && session.sides_are_alike() => {
+            Some(("The same as the right side.".to_owned(), TEXT))
         }
         _ if !session.is_visible(side) => {
             Some(("Out of sight: drag the split in from the picture's edge.".to_owned(), TEXT))
@@ -96,6 +97,9 @@ fn news(side: usize, session: &Session, plan: &Plan, drawn: Option<&Drawn>) -> O
         None if let Some(measured) = drawn.and_then(|drawn| drawn.invocations) => {
             let promised = trimmed(plan.counts().shaded.into());
             Some((format!("{measured:.2} invocations per drawn pixel; {promised} promised"), ACCENT))
+        }
+        None if session.layout == SideLayout::Flip && !session.difference && side != session.active => {
+            Some(("Press T to flip to this side.".to_owned(), TEXT))
         }
         None if drawn.is_some_and(|drawn| drawn.loupe.is_some() || !drawn.reports.is_empty()) => {
             Some(("Inspecting keeps every sample, so costs differ.".to_owned(), FAINT))
@@ -143,12 +147,12 @@ fn mistake(ui: &mut Ui, side: &mut Side) {
 /// At most so many lines of small text; the rest is in a tooltip.
 fn lines(ui: &mut Ui, text: &str, color: Color32, most: usize) {
     let font = egui::TextStyle::Small.resolve(ui.style());
-    let mut job = egui::text::LayoutJob::simple(text.to_owned(), font, color, ui.available_width());
-    job.wrap.max_rows = most;
-    ui.add(Label::new(ui.painter().layout_job(job)));
+    let mut request = egui::text::LayoutJob::simple(text.to_owned(), font, color, ui.available_width());
+    request.wrap.max_rows = most;
+    ui.add(Label::new(ui.painter().layout_job(request)));
 }
 
-fn figures(ui: &mut Ui, planned: &Planned, drawn: Option<&Drawn>) {
+fn figures(ui: &mut Ui, planned: &Planned, drawn: Option<&SideFrame>) {
     let plan = &planned.plan;
     ui.spacing_mut().item_spacing = egui::vec2(14.0, 0.0);
     let timings = drawn.map_or(&[][..], |drawn| &drawn.timings);
@@ -161,8 +165,9 @@ fn figures(ui: &mut Ui, planned: &Planned, drawn: Option<&Drawn>) {
     figure(ui, &ByteSize(plan.memory_bytes()).to_string(), "attachments", 0.0).on_hover_ui(|ui| {
         table(ui, plan.memory().into_iter().map(|(name, bytes)| (name, ByteSize(bytes).to_string())));
     });
-    figure(ui, &format!("{} B/px", trimmed(plan.native_bytes_per_pixel())), "in hardware", 0.0)
-        .on_hover_text("The colour and depth bytes per pixel that hardware with this mode would need.");
+    figure(ui, &format!("{} B/px", trimmed(plan.native_bytes_per_pixel())), "in hardware", 0.0).on_hover_text(
+        "The bytes per pixel that hardware with this mode would need: colour, depth, and any G-buffer or masks.",
+    );
     figure(ui, &trimmed(plan.effective_samples().into()), "samples", 0.0).on_hover_ui(|ui| sample_counts(ui, plan));
 }
 

@@ -2,21 +2,19 @@
 
 use egui::{Slider, SliderClamping, Ui};
 
-use super::widgets::{aside, choice, section, side_picker};
-use super::{locations, toolbar};
-use crate::mode::View;
+use super::widgets::{aside, choice, side_picker};
+use super::{builder, locations, toolbar};
+use crate::mode::{Base, View};
 use crate::tour::Control;
 use crate::viewer::session::Session;
-use crate::viewer::side::{LEFT, Side};
+use crate::viewer::side::Side;
 
 pub fn show(ui: &mut Ui, controls: &[Control], session: &mut Session) {
     if controls.is_empty() {
         return;
     }
-    section(ui, "Try");
-    if session.split > 0.0 || session.active == LEFT {
-        side_picker(ui, "On the", session);
-    }
+    ui.add_space(4.0);
+    side_picker(ui, "Try it on the", session);
     ui.spacing_mut().slider_width = ui.available_width() - 64.0;
     for (index, control) in controls.iter().enumerate() {
         ui.push_id(index, |ui| {
@@ -27,18 +25,21 @@ pub fn show(ui: &mut Ui, controls: &[Control], session: &mut Session) {
 }
 
 fn show_one(ui: &mut Ui, control: &Control, session: &mut Session) {
+    let planned = session.planned(session.active).and_then(|planned| planned.as_ref().ok());
+    let expanded = planned.map(|planned| planned.plan.filters.mode.clone());
     let side = &mut session.sides[session.active];
+    let expanded = expanded.filter(|_| side.mode.base == Base::Adaptive);
     match *control {
         Control::Choice { label, edits } => {
             ui.label(aside(label));
             ui.horizontal_wrapped(|ui| {
                 for (text, edit) in edits {
                     let result = side.mode.edited(edit).map(|mode| mode.to_string()).unwrap_or_default();
-                    if choice(ui, side.has(edit), *text)
+                    if choice(ui, side.shows(edit, expanded.as_ref()), *text)
                         .on_hover_text(egui::RichText::new(result).monospace())
                         .clicked()
                     {
-                        side.edit(edit);
+                        side.choose(edit, expanded.as_ref());
                     }
                 }
             });
@@ -66,6 +67,7 @@ fn show_one(ui: &mut Ui, control: &Control, session: &mut Session) {
             }
         }
         Control::Locations => locations::show(ui, side),
+        Control::CommandLine => builder::command(ui, session),
     }
 }
 

@@ -5,13 +5,57 @@ use std::sync::Arc;
 use egui::{CollapsingHeader, FontId, Label, RichText, Ui};
 
 use super::theme::{BRIGHT, ERROR, FAINT};
-use super::widgets::{self, side_picker};
+use super::widgets::{self, aside, choice, side_picker};
+use crate::app::saved::{Alternative, NO_ALTERNATIVE};
+use crate::caps::Caps;
 use crate::explain::{Row, Section, explain};
+use crate::features::Route;
 use crate::viewer::plans::Planned;
 use crate::viewer::session::Session;
 
-/// The last plan that was explained, and its sections.
-pub type Explained = Option<(Arc<Planned>, Vec<Section>)>;
+/// What the tab keeps from one pass to the next.
+#[derive(Default)]
+pub struct Explained {
+    last: Option<Explanation>,
+    /// Whether to show the mode on a built-in device, where it is native there.
+    elsewhere: bool,
+}
+
+struct Explanation {
+    planned: Arc<Planned>,
+    here: Vec<Section>,
+    alternative: Option<(Alternative, Vec<Section>)>,
+}
+
+impl Explanation {
+    fn new(planned: &Arc<Planned>, caps: &Caps) -> Self {
+        let alternative = Alternative::to(&planned.plan).map(|other| {
+            let sections = explain(&other.plan, other.caps);
+            (other, sections)
+        });
+        Self { planned: planned.clone(), here: explain(&planned.plan, caps), alternative }
+    }
+
+    /// Offers the other device, and returns the sections of the chosen one.
+    fn choose(&self, ui: &mut Ui, elsewhere: &mut bool) -> &[Section] {
+        let Some((other, there)) = &self.alternative else {
+            if self.planned.plan.route() != Route::Native {
+                ui.label(aside(NO_ALTERNATIVE));
+            }
+            return &self.here;
+        };
+        ui.label(aside(other.summary()));
+        ui.horizontal(|ui| {
+            ui.weak("Show it on");
+            for (value, name) in [(false, "this device"), (true, other.name)] {
+                if choice(ui, *elsewhere == value, name).clicked() {
+                    *elsewhere = value;
+                }
+            }
+        });
+        if *elsewhere { there } else { &self.here }
+    }
+}
 
 pub fn show(ui: &mut Ui, session: &mut Session, explained: &mut Explained) {
     side_picker(ui, "The Vulkan behind the", session);
@@ -23,8 +67,9 @@ pub fn show(ui: &mut Ui, session: &mut Session, explained: &mut Explained) {
         }
         None => return,
     };
-    explained.take_if(|(known, _)| !Arc::ptr_eq(known, planned));
-    let (_, sections) = explained.get_or_insert_with(|| (planned.clone(), explain(&planned.plan, &session.caps)));
+    let Explained { last, elsewhere } = explained;
+    last.take_if(|last| !Arc::ptr_eq(&last.planned, planned));
+    let sections = last.get_or_insert_with(|| Explanation::new(planned, &session.caps)).choose(ui, elsewhere);
     ui.spacing_mut().indent = 14.0;
     for (index, section) in sections.iter().enumerate() {
         let header =

@@ -8,6 +8,7 @@ use super::theme::{ACCENT, BRIGHT};
 use super::{Panels, Requests};
 use crate::mode::View;
 use crate::viewer::command_line::command_line;
+use crate::viewer::layout::Layout;
 use crate::viewer::session::Session;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +29,8 @@ pub enum Action {
     Reference,
     NextStep,
     PreviousStep,
+    SideBySide,
+    Flip,
     Swap,
     Edit,
     Open,
@@ -57,15 +60,17 @@ const KEYS: &[(Action, &[Key], &str, &str)] = &[
     (Action::Reference, &[Key::G], "G", "Set the reference against the right side"),
     (Action::NextStep, &[Key::ArrowDown], "Down", "Next step, in the first scene"),
     (Action::PreviousStep, &[Key::ArrowUp], "Up", "Previous step"),
+    (Action::SideBySide, &[Key::B], "B", "Show the same view on both sides, or split it"),
+    (Action::Flip, &[Key::T], "T", "Flip between the sides in place"),
     (Action::Swap, &[Key::X], "X", "Swap the sides"),
     (Action::Edit, &[Key::M], "M", "Type a mode"),
     (Action::Open, &[Key::O], "O", "Type a model's path"),
     (Action::Copy, &[Key::C], "C", "Copy the command line"),
     (Action::Screenshot, &[Key::S, Key::F12], "S", "Save a screenshot"),
     (Action::Hide, &[Key::H], "H", "Hide or show the panels"),
-    (Action::Reopen, &[Key::F5], "F5", "Reopen the device"),
+    (Action::Reopen, &[Key::F5], "F5", "Reopen the devices"),
     (Action::Help, &[Key::F1, Key::Questionmark], "F1", "List the keys"),
-    (Action::Quit, &[Key::Escape], "Escape", "Quit"),
+    (Action::Quit, &[Key::Escape], "Escape", "Close this list; otherwise quit"),
 ];
 
 const POINTER: &[(&str, &str)] = &[
@@ -119,9 +124,9 @@ impl Action {
         match self {
             Self::Next => session.step_lesson(1),
             Self::Previous => session.step_lesson(-1),
-            Self::Pause => session.clock.playing ^= true,
-            Self::Step => session.clock.step(1),
-            Self::StepBack => session.clock.step(-1),
+            Self::Pause => session.clock.lock().playing ^= true,
+            Self::Step => session.clock.lock().step(1),
+            Self::StepBack => session.clock.lock().step(-1),
             Self::ZoomIn | Self::ZoomOut | Self::ActualPixels | Self::Fit | Self::Loupe => {
                 self.zoom(egui, panels, session)
             }
@@ -133,6 +138,9 @@ impl Action {
             Self::Reference => session.toggle_reference(),
             Self::NextStep => panels.step = panels.step.after(1),
             Self::PreviousStep => panels.step = panels.step.after(Step::iter().len() - 1),
+            Self::SideBySide if session.layout == Layout::SideBySide => session.layout = Layout::Split,
+            Self::SideBySide => (session.layout, session.difference) = (Layout::SideBySide, false),
+            Self::Flip => session.flip(),
             Self::Swap => session.sides.reverse(),
             Self::Edit => {
                 panels.hidden = false;
@@ -145,8 +153,9 @@ impl Action {
             Self::Copy => copy_command(egui, session),
             Self::Screenshot => requests.screenshot = true,
             Self::Hide => panels.hidden ^= true,
-            Self::Reopen => requests.reopen_device = true,
+            Self::Reopen => requests.reopen_devices = true,
             Self::Help => panels.help ^= true,
+            Self::Quit if panels.help => panels.help = false,
             Self::Quit => requests.quit = true,
         }
     }
@@ -166,7 +175,7 @@ impl Action {
             _ => magnifier.zoom_to(now, 1, anchor),
         }
         // The next key may come in the same pass.
-        *now = magnifier.place(now.canvas, now.scale, now.size, frame.job.zoom);
+        *now = magnifier.place(now.canvas, now.scale, now.size, frame.request.zoom);
     }
 }
 

@@ -5,8 +5,8 @@ use egui::{RichText, Ui};
 use super::steps::{self, Step};
 use super::theme::{BRIGHT, WARNING};
 use super::widgets::{section, table};
-use super::{builder, controls, prose};
-use crate::tour::Lesson;
+use super::{controls, prose};
+use crate::tour::{Lesson, MODEL_CONTROLS};
 use crate::viewer::session::Session;
 use crate::viewer::subject::short_name;
 
@@ -23,13 +23,10 @@ fn show_lesson(ui: &mut Ui, lesson: &Lesson, session: &mut Session, step: &mut S
     prose::paragraph(ui, lesson.what, &mut seen);
     section(ui, "Look for");
     prose::paragraph(ui, lesson.look_for, &mut seen);
-    if session.subject.is_one_pixel() {
+    if lesson.grid.is_some() {
         steps::panel(ui, step, session);
     }
     controls::show(ui, lesson.controls, session);
-    if session.subject.is("playground") {
-        builder::command(ui, session);
-    }
     section(ui, "When to use it");
     prose::paragraph(ui, lesson.use_when, &mut seen);
 }
@@ -48,6 +45,5 @@ fn show_model(ui: &mut Ui, session: &mut Session) {
             ui.colored_label(WARNING, note);
         }
     }
-    controls::show(ui, crate::tour::find("playground").map_or(&[], |lesson| lesson.controls), session);
-    builder::command(ui, session);
+    controls::show(ui, MODEL_CONTROLS, session);
 }

@@ -3,6 +3,7 @@
 mod builder;
 mod canvas;
 mod cards;
+mod color_bar;
 mod controls;
 mod explain;
 mod features;
@@ -19,7 +20,7 @@ mod theme;
 mod toolbar;
 mod widgets;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, ScrollArea, Ui};
 use glam::Vec2;
@@ -29,7 +30,7 @@ pub use keys::hold_back;
 pub use theme::{BACKGROUND, prepare};
 
 use super::magnifier::Placement;
-use super::screen::Pictures;
+use super::present::{Pictures, Presenter};
 use super::session::Session;
 
 // Fixed, so that nothing but the window's size changes the picture's.
@@ -39,12 +40,22 @@ const TOOLBAR_HEIGHT: f32 = 40.0;
 const CARDS_HEIGHT: f32 = 128.0;
 const STATUS_HEIGHT: f32 = 26.0;
 
+/// Work that ends sooner goes unannounced, since the sign would only flash.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+/// What the panels are told of the other threads.
+pub struct Progress<'a> {
+    /// The picture is waiting for new pipelines.
+    pub is_building: bool,
+    pub presenter: &'a Presenter,
+}
+
 /// What one pass of the panels asks of the event loop.
 #[derive(Default)]
 pub struct Requests {
     pub pictures: Option<Pictures>,
     pub screenshot: bool,
-    pub reopen_device: bool,
+    pub reopen_devices: bool,
     pub quit: bool,
 }
 
@@ -65,7 +76,6 @@ pub struct Panels {
     /// The visit in the last pass.
     visit: Option<u64>,
     busy_since: Option<Instant>,
-    last_touched: Option<Instant>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, strum::Display, strum::EnumIter)]
@@ -89,37 +99,33 @@ impl Panels {
         Self { hidden, ..Self::default() }
     }
 
-    /// When the user last did something that the panels should answer at once.
-    pub fn last_touched(&self) -> Option<Instant> {
-        self.last_touched
-    }
-
-    /// `building` says that the picture is waiting for new pipelines.
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, building: bool, requests: &mut Requests) {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, progress: &Progress, requests: &mut Requests) {
         if !self.keys_taken {
             keys::press(ui.ctx(), self, session, requests);
         }
         if self.visit.replace(session.visit) != Some(session.visit) && self.tab == Tab::Pixel {
             self.tab = Tab::Scene;
         }
+        let busy = progress.is_building || session.loader.is_building();
+        self.busy_since = busy.then(|| self.busy_since.unwrap_or_else(Instant::now));
         if !self.hidden {
-            self.surround(ui, session, requests);
+            self.surround(ui, session, progress.presenter, requests);
         }
         let canvas = ui.available_rect_before_wrap();
         CentralPanel::no_frame().show(ui, |ui| requests.pictures = canvas::show(ui, self, session));
-        status::overlays(ui.ctx(), canvas, self, session, building);
+        status::overlays(ui.ctx(), canvas, self, session);
         keys::help(ui.ctx(), &mut self.help);
 
-        let on_panels = ui.ctx().pointer_latest_pos().is_some_and(|pointer| !canvas.contains(pointer));
-        let typing = ui.ctx().text_edit_focused();
-        if (on_panels || typing) && ui.input(|input| !input.events.is_empty()) {
-            self.last_touched = Some(Instant::now());
-        }
         self.keys_taken = ui.ctx().egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx());
     }
 
+    /// Whether the picture has been out of date for long enough to say so.
+    fn has_waited(&self) -> bool {
+        self.busy_since.is_some_and(|since| since.elapsed() >= PATIENCE)
+    }
+
     /// Everything around the canvas. A small window does without the side panels.
-    fn surround(&mut self, ui: &mut Ui, session: &mut Session, requests: &mut Requests) {
+    fn surround(&mut self, ui: &mut Ui, session: &mut Session, presenter: &Presenter, requests: &mut Requests) {
         // The window is cleared to the panels' colour, which spares a software rasterizer filling them again.
         let fixed = |panel: Panel, size: f32, x: i8, y: i8| {
             panel.resizable(false).exact_size(size).frame(Frame::NONE.inner_margin(Margin::symmetric(x, y)))
@@ -130,7 +136,7 @@ impl Panels {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| toolbar::show(ui, self, session, requests));
             });
         });
-        fixed(Panel::bottom("status"), STATUS_HEIGHT, 12, 0).show(ui, |ui| status::bar(ui, self, session));
+        fixed(Panel::bottom("status"), STATUS_HEIGHT, 12, 0).show(ui, |ui| status::bar(ui, self, session, presenter));
         if room.x >= SCENES_WIDTH + DETAILS_WIDTH + 480.0 {
             fixed(Panel::left("scenes"), SCENES_WIDTH, 6, 4).show(ui, |ui| scenes::show(ui, session, &mut self.listed));
         }

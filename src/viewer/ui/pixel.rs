@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     };
     ui.horizontal(|ui| {
         ui.label(RichText::new(format!("Pixel {}, {}", pixel.x, pixel.y)).heading().color(BRIGHT));
-        if !session.subject.is_one_pixel() && ui.button("Deselect").clicked() {
+        if session.subject.grid().is_none() && ui.button("Deselect").clicked() {
             session.selected = None;
         }
     });

@@ -19,18 +19,18 @@ pub fn paragraph(ui: &mut Ui, text: &str, seen: &mut Vec<&'static str>) {
         TextFormat { line_height: Some(LINE_HEIGHT), ..TextFormat::simple(TextStyle::Body.resolve(ui.style()), TEXT) };
     let marked =
         TextFormat { color: BRIGHT, underline: Stroke::new(1.0, ACCENT.gamma_multiply(0.55)), ..plain.clone() };
-    let (mut job, mut done) = (LayoutJob::default(), 0);
+    let (mut request, mut done) = (LayoutJob::default(), 0);
     for (range, (term, _)) in &terms {
         if !seen.contains(term) {
             seen.push(term);
-            job.append(&text[done..range.start], 0.0, plain.clone());
-            job.append(&text[range.clone()], 0.0, marked.clone());
+            request.append(&text[done..range.start], 0.0, plain.clone());
+            request.append(&text[range.clone()], 0.0, marked.clone());
             done = range.end;
         }
     }
-    job.append(&text[done..], 0.0, plain);
-    job.wrap.max_width = ui.available_width();
-    let galley = ui.painter().layout_job(job);
+    request.append(&text[done..], 0.0, plain);
+    request.wrap.max_width = ui.available_width();
+    let galley = ui.painter().layout_job(request);
     let (rect, response) = ui.allocate_exact_size(galley.size(), Sense::hover());
     if let Some(pointer) = response.hover_pos() {
         let glyphs = galley.rows.iter().flat_map(|row| {

@@ -18,8 +18,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, listed: &mut Option<u64>) {
         for chapter in LESSONS.chunk_by(|a, b| a.chapter == b.chapter) {
             heading(ui, chapter[0].chapter.to_string());
             for lesson in chapter {
-                if row(ui, lesson.title, session.subject.is(lesson.name), arrived).on_hover_text(lesson.name).clicked()
-                {
+                if row(ui, lesson.title, session.subject.is(lesson), arrived).on_hover_text(lesson.name).clicked() {
                     session.open_lesson(lesson);
                 }
             }
@@ -47,7 +46,7 @@ fn path_field(ui: &mut Ui, session: &mut Session) {
         field.scroll_to_me(None);
     }
     if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) && !path.trim().is_empty() {
-        session.library.load(std::mem::take(&mut path).trim().into());
+        session.loader.load(std::mem::take(&mut path).trim().into());
     }
     ui.data_mut(|data| data.insert_temp(id, path));
 }

@@ -1,28 +1,30 @@
 //! The bar along the bottom, and the news that floats over the picture.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Align, Align2, Area, Context, Label, Layout, ProgressBar, Rect, RichText, Ui, vec2};
 
-use super::Panels;
+use super::color_bar::ColorBar;
 use super::theme::{ERROR, TEXT};
 use super::toolbar::legend;
 use super::widgets::{aside, plate};
+use super::{PATIENCE, Panels};
 use crate::mode::View;
+use crate::viewer::present::Presenter;
 use crate::viewer::session::Session;
 use crate::viewer::subject::short_name;
 
-/// Work that ends sooner goes unannounced, since the sign would only flash.
-const PATIENCE: Duration = Duration::from_millis(200);
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 
-pub fn bar(ui: &mut Ui, panels: &Panels, session: &Session) {
+pub fn bar(ui: &mut Ui, panels: &Panels, session: &Session, presenter: &Presenter) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 18.0;
         let device = &session.caps.device;
-        ui.label(aside(&device.name)).on_hover_text(device.to_string());
+        let shown_by = presenter.shown_by().map(|name| format!(", shown by {name}")).unwrap_or_default();
+        ui.label(aside(format!("{}{shown_by}", device.name)))
+            .on_hover_text([&[device.to_string()], presenter.rejected()].concat().join("\n"));
         if session.is_animated() {
-            let rate = session.clock.achieved_rate().map_or("paused".to_owned(), |rate| format!("{rate:.0} fps shown"));
+            let rate = session.clock.lock().achieved_rate().map_or("paused".to_owned(), |rate| format!("{rate:.0} fps"));
             ui.label(aside(format!("{:.2} s, {rate}", session.shot().time)));
         }
         let pointer = panels.placement.zip(ui.ctx().pointer_hover_pos());
@@ -32,10 +34,10 @@ pub fn bar(ui: &mut Ui, panels: &Panels, session: &Session) {
         }
         let text = match session.view {
             _ if session.difference => aside(difference_legend(session)).color(TEXT),
-            View::Picture if session.subject.is_one_pixel() => {
+            View::Picture if session.subject.grid().is_some() => {
                 aside("Drag a corner. Click a pixel to follow it. Right goes to the next scene.")
             }
-            View::Picture => aside("Scroll to zoom in to the samples. Drag to orbit. Click a pixel to inspect it."),
+            View::Picture => aside("Scroll to zoom in to the samples. Drag to orbit. Click a pixel to inspect it. T flips between the sides."),
             view => aside(legend(view)).color(TEXT),
         };
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(text).truncate()));
@@ -50,19 +52,20 @@ fn difference_legend(session: &Session) -> String {
     }
 }
 
-pub fn overlays(egui: &Context, canvas: Rect, panels: &mut Panels, session: &mut Session, building: bool) {
+pub fn overlays(egui: &Context, canvas: Rect, panels: &Panels, session: &mut Session) {
     let float = |name: &str, pivot: Align2, contents: &mut dyn FnMut(&mut Ui)| {
         let area = Area::new(name.to_owned().into())
             .pivot(pivot)
-            .fixed_pos(pivot.pos_in_rect(&canvas.shrink2(vec2(0.0, 14.0))));
+            .fixed_pos(pivot.pos_in_rect(&canvas.shrink2(vec2(8.0, 8.0))));
         area.show(egui, |ui| {
             ui.set_max_width((canvas.width() - 60.0).clamp(120.0, 640.0));
             plate().show(ui, contents)
         });
     };
-    let busy = building || session.library.is_building();
-    panels.busy_since = busy.then(|| panels.busy_since.unwrap_or_else(Instant::now));
-    if let Some((name, share)) = session.library.progress() {
+    if let Some(bar) = ColorBar::of(session).filter(|_| !panels.hidden) {
+        float("colour bar", Align2::LEFT_BOTTOM, &mut |ui| bar.show(ui));
+    }
+    if let Some((name, share)) = session.loader.progress() {
         float("loading", Align2::CENTER_TOP, &mut |ui| {
             ui.add(Label::new(format!("Loading {}", short_name(name))).extend());
             ui.add(ProgressBar::new(share).desired_width(220.0).desired_height(5.0));

@@ -70,7 +70,7 @@ pub fn panel(ui: &mut Ui, current: &mut Step, session: &Session) {
     ui.vertical(|ui| {
         ui.set_min_height(96.0);
         if let (Some((_, report)), Some(frame)) = (session.report(), &session.shown) {
-            masks(ui, *current, report, &frame.job.scene);
+            masks(ui, *current, report, &frame.request.scene);
         }
     });
 }

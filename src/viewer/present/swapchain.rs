@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use ash::{khr, vk};
 use glam::UVec2;
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use winit::window::Window;
 
+use super::surface;
 use crate::gpu::{Commands, Device};
 
 /// Those that store values unchanged come first.
@@ -34,13 +34,13 @@ pub struct Swapchain {
     size: UVec2,
     /// The window's size when the images were made; `None` once they no longer suit it.
     made_for: Option<UVec2>,
-    targets: Vec<Target>,
+    targets: Vec<SwapchainImage>,
     /// One is enough, since only one frame is in flight.
     acquired: vk::Semaphore,
 }
 
 #[derive(Default)]
-struct Target {
+struct SwapchainImage {
     image: vk::Image,
     view: vk::ImageView,
     /// One for each image, since only acquiring that image again proves that presentation is done with it.
@@ -48,17 +48,16 @@ struct Target {
 }
 
 impl Swapchain {
+    /// The device must have passed [`surface::check_support`].
     pub fn new(device: &Arc<Device>, window: &Arc<Window>, vsync: bool) -> Result<Self> {
         let (instance, physical) = (&device.adapter.instance, device.adapter.raw);
-        let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
         let mut this = Self {
             device: device.clone(),
             window: window.clone(),
             surfaces: khr::surface::Instance::new(&instance.entry, &instance.raw),
             swapchains: khr::swapchain::Device::new(&instance.raw, &device.raw),
-            // SAFETY: the instance has the display's extensions, and `window` outlives the surface.
-            surface: unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) }
-                .context("cannot create the window's surface")?,
+            // SAFETY: the device supports the display, and `window` outlives the surface.
+            surface: unsafe { surface::create(instance, window) }.context("cannot create the window's surface")?,
             raw: vk::SwapchainKHR::null(),
             format: vk::Format::UNDEFINED,
             present_mode: vk::PresentModeKHR::FIFO,
@@ -69,13 +68,20 @@ impl Swapchain {
         };
         // SAFETY: queries of a live surface, and a struct with no pointers.
         let (formats, modes) = unsafe {
-            let presents =
-                this.surfaces.get_physical_device_surface_support(physical, device.queue_family, this.surface)?;
-            ensure!(presents, "this device cannot draw to the display; choose another with --device, or use `render`");
-            this.acquired = device.raw.create_semaphore(&Default::default(), None)?;
+            let presents = this
+                .surfaces
+                .get_physical_device_surface_support(physical, device.queue_family, this.surface)
+                .context("cannot ask about the window's surface")?;
+            ensure!(presents, "its driver does not support this window");
+            this.acquired =
+                device.raw.create_semaphore(&Default::default(), None).context("cannot create a semaphore")?;
             (
-                this.surfaces.get_physical_device_surface_formats(physical, this.surface)?,
-                this.surfaces.get_physical_device_surface_present_modes(physical, this.surface)?,
+                this.surfaces
+                    .get_physical_device_surface_formats(physical, this.surface)
+                    .context("cannot list the window's formats")?,
+                this.surfaces
+                    .get_physical_device_surface_present_modes(physical, this.surface)
+                    .context("cannot list the window's present modes")?,
             )
         };
         let offered = |&format: &vk::Format| {
@@ -91,21 +97,17 @@ impl Swapchain {
         self.format
     }
 
-    pub fn size(&self) -> UVec2 {
-        self.size
-    }
-
-    /// Has `draw` fill the next image, ends the batch that `commands` has begun, and shows the image.
+    /// Has `draw` fill the next image of a window of this size, in a batch of its own, and shows the image.
     /// Returns whether the window is now up to date; if not, try again.
     pub fn present(
         &mut self,
         commands: &mut Commands,
+        size: UVec2,
         draw: impl FnOnce(&mut Commands, vk::ImageView, UVec2) -> Result<()>,
     ) -> Result<bool> {
-        let Some(index) = self.acquire()? else {
-            commands.submit(&[], &[])?;
-            return Ok(false);
-        };
+        commands.wait()?;
+        let Some(index) = self.acquire(size)? else { return Ok(false) };
+        commands.begin()?;
         let target = &self.targets[index as usize];
         let (attachment, writes) =
             (vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL, vk::AccessFlags2::COLOR_ATTACHMENT_WRITE);
@@ -135,9 +137,8 @@ impl Swapchain {
         Ok(self.made_for.is_some())
     }
 
-    fn acquire(&mut self) -> Result<Option<u32>> {
+    fn acquire(&mut self, wanted: UVec2) -> Result<Option<u32>> {
         const PATIENCE_NANOSECONDS: u64 = 250_000_000;
-        let wanted = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
         if self.made_for != Some(wanted) {
             self.recreate(wanted).context("cannot create the window's images")?;
         }
@@ -194,7 +195,7 @@ impl Swapchain {
             self.raw = created?;
             for image in self.swapchains.get_swapchain_images(self.raw)? {
                 let info = vk::ImageViewCreateInfo::default().image(image).format(self.format).subresource_range(COLOR);
-                let target = self.targets.push_mut(Target { image, ..Target::default() });
+                let target = self.targets.push_mut(SwapchainImage { image, ..Default::default() });
                 target.view = self.device.raw.create_image_view(&info.view_type(vk::ImageViewType::TYPE_2D), None)?;
                 target.drawn = self.device.raw.create_semaphore(&Default::default(), None)?;
             }

@@ -4,49 +4,44 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::courier::Courier;
-use super::job::{Drawn, Focus, Job};
-use super::plans::Planned;
-use crate::gpu::{Commands, Device};
+use crate::gpu::Commands;
 use crate::inspect::Inspector;
 use crate::mode::View;
 use crate::render::{Content, Renderer, Shot};
 use crate::shaders::MAX_SAMPLES;
+use crate::viewer::frame::{Focus, FrameRequest, SideFrame};
+use crate::viewer::plans::Planned;
 
 /// Passes that only serve a view, and so are no part of a mode's time.
 const VIEW_PASSES: [&str; 2] = ["probe", "view"];
 
-pub struct Easel {
+pub struct SideRenderer {
     pub planned: Arc<Planned>,
-    pub renderer: Renderer,
+    renderer: Renderer,
     /// Built once the first picture is on its way to the screen, which need not wait for it.
     counter: Option<Renderer>,
     inspector: Option<Inspector>,
-    courier: Courier,
-    last: Option<(Shot, Drawn)>,
+    last: Option<(Shot, SideFrame)>,
     /// Frames still to draw before the picture and its time have settled.
     owed: u32,
-    /// Whether the first frame's time is left out, since drivers compile during it.
-    warms_up: bool,
+    /// Whether one frame takes so long that it dwarfs compiling and raising the clocks, and is not worth drawing twice.
+    is_long: bool,
     counted: Option<Shot>,
     /// What has been read back from the last frame.
     inspected: Option<Focus>,
 }
 
-impl Easel {
-    pub fn new(content: &Arc<Content>, planned: &Arc<Planned>, window: &Arc<Device>) -> Result<Self> {
+impl SideRenderer {
+    pub fn new(content: &Arc<Content>, planned: &Arc<Planned>) -> Result<Self> {
         let (plan, device) = (&planned.plan, content.device());
         let renderer = Renderer::new(content, plan.clone())?;
-        // A long accumulation dwarfs the compiling, and is too slow to draw twice.
-        let warms_up = plan.picture.samples <= MAX_SAMPLES;
         Ok(Self {
             counter: None,
             inspector: plan.request.inspect.then(|| Inspector::new(device)).transpose()?,
-            courier: Courier::new(device, window, renderer.output())?,
             planned: planned.clone(),
             last: None,
-            owed: plan.settling_frames().max(1 + u32::from(warms_up)),
-            warms_up,
+            owed: plan.settling_frames(),
+            is_long: plan.picture.samples > MAX_SAMPLES,
             counted: None,
             inspected: None,
             renderer,
@@ -57,57 +52,66 @@ impl Easel {
         self.owed == 0 && self.counted.is_some()
     }
 
+    pub fn is_timed(&self) -> bool {
+        self.last.as_ref().is_some_and(|(_, drawn)| !drawn.timings.is_empty())
+    }
+
     /// Whether a shot's picture has yet to be finished.
     pub fn must_draw(&self, shot: Shot) -> bool {
         !self.is_settled() || self.last.as_ref().is_none_or(|(last, _)| *last != shot)
     }
 
-    /// Does what is left to do of a job: at most one frame, and its measurements.
-    pub fn advance(&mut self, commands: &mut Commands, job: &Job) -> Result<Drawn> {
+    /// Does what is left to do of a request: at most one frame, and its measurements. `is_warm` says that the GPU runs at full speed.
+    pub fn advance(&mut self, commands: &mut Commands, request: &FrameRequest, is_warm: bool) -> Result<SideFrame> {
         let last = self.last.take();
         let is_first = last.is_none();
         match &last {
             // A pause keeps the frame as it was in motion, ghosts and all.
-            Some((shot, _)) if shot.time != job.shot.time => self.owed = 1,
-            Some((shot, _)) if *shot != job.shot => self.owed = self.planned.plan.settling_frames(),
+            Some((shot, _)) if shot.time != request.shot.time => self.owed = 1,
+            Some((shot, _)) if *shot != request.shot => self.owed = self.planned.plan.settling_frames(),
             _ => {}
         }
         // Only a temporal mode draws the same shot differently twice.
-        if last
-            .as_ref()
-            .is_some_and(|(shot, _)| *shot != job.shot || (self.owed > 0 && self.planned.plan.settling_frames() > 1))
-        {
+        if last.as_ref().is_some_and(|(shot, _)| {
+            *shot != request.shot || (self.owed > 0 && self.planned.plan.settling_frames() > 1)
+        }) {
             self.inspected = None;
         }
         let mut drawn = match last {
             Some((_, drawn)) if self.owed == 0 => drawn,
-            last => self.draw(commands, job.shot, last.map(|(_, drawn)| drawn))?,
+            last => {
+                // Drivers compile during the first frame.
+                let timed = self.is_long || (is_warm && !is_first);
+                // A still picture is drawn again to be timed, unless that would change it.
+                let repeats = !timed && (is_first || !request.moving) && self.planned.plan.settling_frames() == 1;
+                self.owed -= u32::from(!repeats);
+                self.draw(commands, request.shot, timed, last.map(|(_, drawn)| drawn))?
+            }
         };
-        if !is_first && self.counted.is_none_or(|shot| shot != job.shot && !job.moving) {
-            drawn.invocations = self.count_invocations(commands, job.shot)?;
-            self.counted = Some(job.shot);
+        if !is_first && self.counted.is_none_or(|shot| shot != request.shot && !request.moving) {
+            drawn.invocations = self.count_invocations(commands, request.shot)?;
+            self.counted = Some(request.shot);
         }
-        self.inspect(commands, &job.focus, &mut drawn)?;
-        self.last = Some((job.shot, drawn.clone()));
+        self.inspect(commands, &request.focus, &mut drawn)?;
+        self.last = Some((request.shot, drawn.clone()));
         Ok(drawn)
     }
 
-    fn draw(&mut self, commands: &mut Commands, shot: Shot, last: Option<Drawn>) -> Result<Drawn> {
-        let output = self.renderer.output().clone();
-        let picture = self.courier.deliver(commands, &output, |commands| self.renderer.draw(commands, shot))?;
-        self.owed -= 1;
+    fn draw(&mut self, commands: &mut Commands, shot: Shot, timed: bool, last: Option<SideFrame>) -> Result<SideFrame> {
+        commands.run(|commands| self.renderer.draw(commands, shot))?;
         let mut timings = commands.timings()?;
-        timings.retain(|(name, _)| !VIEW_PASSES.contains(name) && (last.is_some() || !self.warms_up));
+        timings.retain(|(name, _)| timed && !VIEW_PASSES.contains(name));
+        let picture = Arc::new(self.renderer.read(commands)?);
         let Some(last) = last else {
-            return Ok(Drawn { picture, timings, invocations: None, loupe: None, reports: Arc::default() });
+            return Ok(SideFrame { picture, timings, invocations: None, loupe: None, reports: Arc::default() });
         };
         for ((_, time), (_, earlier)) in timings.iter_mut().zip(&last.timings) {
             // Small changes are noise that would make the figure unreadable. Large ones are news.
-            if (0.5..2.0).contains(&(*time / earlier)) {
+            if (0.9..1.1).contains(&(*time / earlier)) {
                 *time = earlier + 0.2 * (*time - earlier);
             }
         }
-        Ok(Drawn { picture, timings, ..last })
+        Ok(if timed { SideFrame { picture, timings, ..last } } else { SideFrame { picture, ..last } })
     }
 
     fn count_invocations(&mut self, commands: &mut Commands, shot: Shot) -> Result<Option<f64>> {
@@ -122,7 +126,7 @@ impl Easel {
         (renderer.plan().request.view == View::Invocations).then(|| renderer.mean_record(commands)).transpose()
     }
 
-    fn inspect(&mut self, commands: &mut Commands, focus: &Focus, drawn: &mut Drawn) -> Result<()> {
+    fn inspect(&mut self, commands: &mut Commands, focus: &Focus, drawn: &mut SideFrame) -> Result<()> {
         let (Some(inspector), renderer) = (&self.inspector, &mut self.renderer) else { return Ok(()) };
         let last = self.inspected.replace(focus.clone());
         if last.as_ref().is_none_or(|last| last.region != focus.region) {

@@ -15,7 +15,7 @@ use crate::tour::Lesson;
 /// A lesson, and the values of its knobs.
 type Recipe = (&'static Lesson, Vec<f32>);
 
-pub struct Library {
+pub struct SceneLoader {
     wake: Wake,
     lessons: Worker<Recipe, (Recipe, Scene)>,
     /// The last recipe asked for, until it arrives.
@@ -30,7 +30,7 @@ struct Load {
     worker: Worker<PathBuf, Result<Scene>>,
 }
 
-impl Library {
+impl SceneLoader {
     pub fn new(wake: Wake) -> Self {
         let lessons = Worker::spawn(&wake, |recipe: Recipe| {
             let scene = (recipe.0.content)(&recipe.1);

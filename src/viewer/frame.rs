@@ -1,22 +1,23 @@
-//! What the window asks of the studio, and what it gets back.
+//! What the window asks of the render thread, and what it gets back.
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
-use std::time::Duration;
 
 use glam::{UVec2, Vec2};
+use image::RgbaImage;
 
 use super::plans::Planned;
+use super::side::{LEFT, RIGHT};
 use crate::features::Feature;
-use crate::gpu::{Device, Image, Region};
+use crate::gpu::Region;
 use crate::inspect::{Loupe, PixelReport};
 use crate::render::Shot;
 use crate::scene::Scene;
 
 /// Everything that should be on the canvas.
 #[derive(Clone)]
-pub struct Job {
+pub struct FrameRequest {
     /// Rises with each change of lesson or model.
     pub visit: u64,
     pub scene: Arc<Scene>,
@@ -53,7 +54,7 @@ pub struct Comparison {
     pub flip: f64,
 }
 
-impl Job {
+impl FrameRequest {
     /// Whether both are drawn by the same renderers.
     pub fn has_setup_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.scene, &other.scene) && self.sides == other.sides
@@ -64,32 +65,31 @@ impl Job {
     }
 }
 
-impl PartialEq for Job {
+impl PartialEq for FrameRequest {
     fn eq(&self, other: &Self) -> bool {
-        let rest = |job: &Self| (job.visit, job.size, job.zoom, job.shot, job.moving, job.compare);
+        let rest =
+            |request: &Self| (request.visit, request.size, request.zoom, request.shot, request.moving, request.compare);
         self.has_setup_of(other) && rest(self) == rest(other) && self.focus == other.focus
     }
 }
 
-/// A finished job.
+/// What came of a request.
 pub struct Frame {
-    pub job: Job,
+    pub request: FrameRequest,
     /// Each side that was asked for, or why it failed.
-    pub sides: [Option<Result<Drawn, String>>; 2],
-    /// Whether drawing the same job again would change nothing.
+    pub sides: [Option<Result<SideFrame, String>>; 2],
+    /// Whether drawing the same request again would change nothing.
     pub settled: bool,
-    /// How long it kept the device busy.
-    pub took: Duration,
     pub comparison: Option<Comparison>,
-    /// The device that drew it, and the one that shows it.
-    pub devices: [Arc<Device>; 2],
+    /// The memory in use on the device that drew it.
+    pub device_bytes: u64,
 }
 
 /// One side's picture, and what was measured of it.
 #[derive(Clone)]
-pub struct Drawn {
-    pub picture: Arc<Image>,
-    /// Milliseconds per pass, steadied over a few frames.
+pub struct SideFrame {
+    pub picture: Arc<RgbaImage>,
+    /// Milliseconds per pass, steadied over a few frames. Empty until one has been timed.
     pub timings: Vec<(&'static str, f64)>,
     /// Invocations per drawn pixel.
     pub invocations: Option<f64>,
@@ -99,28 +99,29 @@ pub struct Drawn {
 }
 
 impl Frame {
-    pub fn drawn(&self, side: usize) -> Option<&Drawn> {
-        self.sides[side].as_ref()?.as_ref().ok()
+    /// A side's GPU time.
+    pub fn milliseconds(&self, side: usize) -> Option<f64> {
+        self.drawn(side)?.timings.iter().map(|&(_, time)| time).reduce(|sum, time| sum + time)
     }
 
-    /// The device memory in use now.
-    pub fn allocated_bytes(&self) -> u64 {
-        let [drawing, window] = &self.devices;
-        drawing.allocated_bytes() + if Arc::ptr_eq(drawing, window) { 0 } else { window.allocated_bytes() }
+    pub fn drawn(&self, side: usize) -> Option<&SideFrame> {
+        self.sides[side].as_ref()?.as_ref().ok()
     }
 }
 
-/// As in `at 640x360: none (native) | msaa8 (emulated), settled`.
+/// As in `at 640x360: none (native) | msaa8 (emulated), settled, 0.25 | 1.51 ms`.
 impl fmt::Display for Frame {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sides = self.job.sides.iter().zip(&self.sides).filter_map(|(planned, drawn)| {
+        let sides = self.request.sides.iter().zip(&self.sides).filter_map(|(planned, drawn)| {
             let plan = &planned.as_ref()?.plan;
             Some(match drawn.as_ref()? {
                 Ok(_) => format!("{} ({})", plan.request.mode, plan.route()),
                 Err(error) => format!("{} (failed: {error})", plan.request.mode),
             })
         });
-        let (UVec2 { x, y }, state) = (self.job.size, if self.settled { "settled" } else { "settling" });
-        write!(formatter, "at {x}x{y}: {}, {state}", Vec::from_iter(sides).join(" | "))
+        let (UVec2 { x, y }, state) = (self.request.size, if self.settled { "settled" } else { "settling" });
+        let times =
+            [LEFT, RIGHT].map(|side| self.milliseconds(side).map_or("-".to_owned(), |time| format!("{time:.2}")));
+        write!(formatter, "at {x}x{y}: {}, {state}, {} ms", Vec::from_iter(sides).join(" | "), times.join(" | "))
     }
 }

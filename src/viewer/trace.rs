@@ -8,7 +8,7 @@ use crate::app::note;
 /// Frames that a benchmark leaves out, since the first ones compile shaders and allocate.
 const WARM_UP: u32 = 3;
 
-pub struct Stopwatch {
+pub struct Trace {
     start: Instant,
     tracing: bool,
     benchmark: Option<u32>,
@@ -16,21 +16,17 @@ pub struct Stopwatch {
     warm: Instant,
 }
 
-impl Stopwatch {
+impl Trace {
     pub fn start(benchmark: Option<u32>) -> Self {
         let (start, tracing) = (Instant::now(), std::env::var_os("SAMPLESCOPE_TRACE").is_some());
         Self { start, tracing, benchmark, frames: 0, warm: start }
-    }
-
-    pub fn is_tracing(&self) -> bool {
-        self.tracing
     }
 
     pub fn is_benchmark(&self) -> bool {
         self.benchmark.is_some()
     }
 
-    pub fn trace(&self, event: impl Display) {
+    pub fn log(&self, event: impl Display) {
         if self.tracing {
             note(format_args!("trace: {:.1} ms: {event}", self.start.elapsed().as_secs_f64() * 1e3));
         }
@@ -40,7 +36,7 @@ impl Stopwatch {
     pub fn count_frame(&mut self) -> Option<(u32, Duration)> {
         self.frames = self.frames.saturating_add(1);
         match self.frames {
-            1 => self.trace("first picture"),
+            1 => self.log("first picture"),
             WARM_UP => self.warm = Instant::now(),
             _ => {}
         }
