@@ -51,16 +51,16 @@ fn four_patterns_give_sixteen_samples() {
 
 #[test]
 fn mixed_samples_seam_when_blended_over_and_equal_msaa_when_added() {
-    let around = |radius, degrees: i32, depth| (CENTER + polar(radius, degrees.into())).round().extend(depth);
+    let around = |radius, degrees: i32, depth| (CENTER + quarters(polar(radius, degrees.into()))).extend(depth);
     let screen = [(0, 0), (SIZE, 0), (0, SIZE), (SIZE, SIZE)].map(|(x, y)| dvec3(x.into(), y.into(), 0.875));
     let mut scene = Vec::from(Triangle::quad(screen, dvec3(0.004, 0.004, 0.01)));
     scene.extend((2..14).map(|slice| Triangle {
-        corners: [CENTER.extend(0.5), around(34.0, 30 * slice + 37, 0.5), around(34.0, 30 * slice + 67, 0.5)],
+        corners: [CENTER.extend(0.5), around(22.0, 30 * slice + 37, 0.5), around(22.0, 30 * slice + 67, 0.5)],
         color: dvec3(1.0, 0.55, 0.08),
     }));
-    scene.extend((14..26).map(|needle| 30 * needle + 22).map(|degrees| Triangle {
-        corners: [around(8.0, degrees, 0.6), around(46.0, degrees - 2, 0.1), around(46.0, degrees + 2, 0.1)],
-        color: dvec3(0.02, 0.15, 1.0),
+    scene.extend((14..50).map(|needle| 10 * needle + 2).map(|degrees| Triangle {
+        corners: [around(47.0, degrees, 0.1), around(15.0, degrees - 2, 0.55), around(15.0, degrees + 2, 0.55)],
+        color: dvec3(0.3, 0.6, 1.0),
     }));
     let color = |at| nearest(&scene, at).map_or(DVec3::ZERO, |(_, triangle)| triangle.color);
 
@@ -68,7 +68,8 @@ fn mixed_samples_seam_when_blended_over_and_equal_msaa_when_added() {
     let without = run.panel(0, 0).unwrap();
     without.assert_is(|pixel| average(pixel, &standard(1), color));
     let needs = [nv::framebuffer_mixed_samples::NAME, nv::coverage_reduction_mode::NAME];
-    let [Some(over), Some(added)] = [1, 2].map(|column| run.panel_needing(&needs, column, 0)) else { return };
+    let Some(over) = run.panel_needing(&needs, 1, 0) else { return assert!(run.panel(2, 0).is_none()) };
+    let added = run.panel(2, 0).unwrap();
     let samples = standard(run.number("Samples"));
     added.assert_is(|pixel| average(pixel, &samples, color));
     over.assert_is(|pixel| {
@@ -164,7 +165,7 @@ fn post_depth_coverage_keeps_glass_off_hidden_samples() {
     let spokes = Vec::from_iter((0..20).map(|spoke| {
         let along = polar(1.0, (18 * spoke + 4).into());
         let offsets = [46.0 * along, 8.0 * along + 0.9 * along.perp(), 8.0 * along - 0.9 * along.perp()];
-        Triangle { corners: offsets.map(|it| (CENTER + (4.0 * it).round() / 4.0).extend(0.125)), color: DVec3::ONE }
+        Triangle { corners: offsets.map(|it| (CENTER + quarters(it)).extend(0.125)), color: DVec3::ONE }
     }));
     let pane = |corners: [(u8, u8); 3], color| Triangle {
         corners: corners.map(|(x, y)| dvec3(x.into(), y.into(), 0.5)),
@@ -466,6 +467,7 @@ fn average(pixel: DVec2, samples: &[DVec2], color: impl Fn(DVec2) -> DVec3) -> D
 fn standard(count: u32) -> Vec<DVec2> {
     let positions: &[(u8, u8)] = match count {
         1 => &[(8, 8)],
+        2 => &[(12, 12), (4, 4)],
         4 => &[(6, 2), (14, 6), (2, 10), (10, 14)],
         8 => &[(9, 5), (7, 11), (13, 9), (5, 3), (3, 13), (1, 7), (11, 15), (15, 1)],
         _ => panic!("no table for {count} samples"),
@@ -475,6 +477,11 @@ fn standard(count: u32) -> Vec<DVec2> {
 
 fn sixteenths((x, y): (u8, u8)) -> DVec2 {
     dvec2(x.into(), y.into()) / 16.0
+}
+
+/// Shaders round vertices like this, so that every driver puts them in the same place.
+fn quarters(position: DVec2) -> DVec2 {
+    (4.0 * position).round() / 4.0
 }
 
 fn polar(radius: f64, degrees: f64) -> DVec2 {

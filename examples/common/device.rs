@@ -3,11 +3,11 @@
 use std::{cell::RefCell, ffi::CStr};
 
 use anyhow::{Context, Result};
-use ash::{Device, khr, vk, vk::AllocationCallbacks as Callbacks, vk::PhysicalDeviceType as Type};
+use ash::{Device, Entry, khr, vk, vk::AllocationCallbacks as Callbacks, vk::PhysicalDeviceType as Type};
 
 /// A physical device, and the instance that lists it.
 pub struct Adapter {
-    pub entry: ash::Entry,
+    pub entry: Entry,
     pub instance: ash::Instance,
     pub raw: vk::PhysicalDevice,
     pub limits: vk::PhysicalDeviceLimits,
@@ -24,7 +24,10 @@ pub struct Gpu<'a> {
 impl Adapter {
     /// Prefers a discrete GPU, then an integrated one, and takes a CPU last.
     pub fn best() -> Result<Self> {
-        let entry = unsafe { ash::Entry::load() }.context("cannot load Vulkan")?;
+        // macOS does not search where the SDK and Homebrew install the loader.
+        let retry = |error, at| unsafe { Entry::load_from(format!("{at}/lib/libvulkan.1.dylib")) }.or(Err(error));
+        let entry = unsafe { Entry::load() }.or_else(|error| retry(error, "/usr/local"));
+        let entry = entry.or_else(|error| retry(error, "/opt/homebrew")).context("cannot load Vulkan")?;
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
         // MoltenVK is listed only on request.
@@ -42,10 +45,9 @@ impl Adapter {
             (properties.api_version >= vk::API_VERSION_1_3 && stores).then_some((raw, properties, family as u32))
         };
         let worst_first = [Type::CPU, Type::VIRTUAL_GPU, Type::INTEGRATED_GPU, Type::DISCRETE_GPU];
-        let (raw, properties, family) = (unsafe { instance.enumerate_physical_devices() }?.into_iter().rev())
-            .filter_map(candidate)
-            .max_by_key(|(_, properties, _)| worst_first.iter().position(|&kind| kind == properties.device_type))
-            .context("no device has Vulkan 1.3 and fragmentStoresAndAtomics")?;
+        let devices = unsafe { instance.enumerate_physical_devices() }?.into_iter().filter_map(candidate);
+        let best = devices.rev().max_by_key(|(_, it, _)| worst_first.iter().position(|&kind| kind == it.device_type));
+        let (raw, properties, family) = best.context("no device has Vulkan 1.3 and fragmentStoresAndAtomics")?;
         println!("Device: {}", properties.device_name_as_c_str()?.to_string_lossy());
         Ok(Self { entry, instance, raw, limits: properties.limits, family })
     }
@@ -92,6 +94,7 @@ impl Gpu<'_> {
     pub fn run(&self, record: impl FnOnce(&Device, vk::CommandBuffer)) -> Result<()> {
         let (device, family) = (&self.device, self.adapter.family);
         unsafe {
+            let queue = device.get_device_queue(family, 0);
             let info = vk::CommandPoolCreateInfo::default().queue_family_index(family);
             let pool = self.own(device.create_command_pool(&info, None)?, Device::destroy_command_pool);
             let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
@@ -99,7 +102,6 @@ impl Gpu<'_> {
             device.begin_command_buffer(buffers[0], &Default::default())?;
             record(device, buffers[0]);
             device.end_command_buffer(buffers[0])?;
-            let queue = device.get_device_queue(family, 0);
             device.queue_submit(queue, &[vk::SubmitInfo::default().command_buffers(&buffers)], vk::Fence::null())?;
             Ok(device.queue_wait_idle(queue)?)
         }

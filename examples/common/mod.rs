@@ -1,5 +1,5 @@
 //! What the examples share. None of it concerns multisampling, and an engine has its own version of all of it.
-#![allow(dead_code, unused_imports, reason = "no example uses all of it")]
+#![allow(dead_code, reason = "no example uses all of it")]
 
 mod device;
 mod images;
@@ -10,14 +10,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use ash::vk;
 use image::{Rgb, RgbImage};
-
 pub use {device::*, images::*, pipelines::*};
 
 /// The width and height of a drawing, in pixels. Shaders see it too.
 pub const SIZE: u32 = 96;
 pub const EXTENT: vk::Extent2D = vk::Extent2D { width: SIZE, height: SIZE };
 pub const AREA: vk::Rect2D = vk::Rect2D { offset: vk::Offset2D { x: 0, y: 0 }, extent: EXTENT };
-
 /// The format of a finished drawing, which holds linear light, and the drawing as it is read back.
 pub const COLOR: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 pub type Pixels = Vec<[half::f16; 4]>;

@@ -35,8 +35,8 @@ fn main() -> Result<()> {
     let supported = query(&adapter).inspect_err(|missing| println!("Missing: {missing}")).is_ok();
 
     // Enable. The extension has no feature struct.
-    let gpu =
-        adapter.open(if supported { &[nv::fragment_coverage_to_color::NAME] } else { &[] }, Default::default())?;
+    let extensions = [nv::fragment_coverage_to_color::NAME];
+    let gpu = adapter.open(if supported { &extensions } else { &[] }, Default::default())?;
 
     let without = draw(&gpu, INPUT_MASK)?;
     let with = supported.then(|| draw(&gpu, FINAL_MASK)).transpose()?;

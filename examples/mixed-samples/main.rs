@@ -9,6 +9,7 @@
 //!   inner edge: two triangles that each cover half a pixel hide only three quarters of what is behind them.
 //! - *Adding* is exact if each sample is counted once. After a depth pre-pass, an EQUAL test lets only the nearest
 //!   surface through, so the sum is what N× MSAA would resolve to, with one colour in memory and no resolve.
+//!   That holds for opaque surfaces, in a format precise enough to add eighths without visible rounding.
 //!
 //! `VK_AMD_mixed_attachment_samples` takes the same counts, but cannot do this: it drops the extra samples.
 //!
@@ -27,7 +28,7 @@ const COLOR_SAMPLES: Samples = Samples::TYPE_1;
 const VERTEX: (&str, &str) = ("scene.vert", include_str!("scene.vert"));
 const FRAGMENT: (&str, &str) = ("scene.frag", include_str!("scene.frag"));
 /// The backdrop, the wheel and the needles of `scene.vert`.
-const VERTICES: u32 = 3 * (2 + 12 + 12);
+const VERTICES: u32 = 3 * (2 + 12 + 36);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Blend {
@@ -185,8 +186,8 @@ fn draw(gpu: &Gpu, samples: Samples, blend: Blend) -> Result<Pixels> {
 
     // A sum must start from zero, so the background is drawn as a surface and is not the clear colour.
     //
-    // One colour sample needs no resolve. Resolve more than one in a shader: NVIDIA's driver 580 can lose the device
-    // on a `resolve_mode` in a mixed pass, and on a fragment shader there that does more than return a colour.
+    // One colour sample needs no resolve. Resolve more than one in a shader: NVIDIA's driver 580 can lose the device on
+    // a `resolve_mode` in a mixed pass. For the same reason, keep stores and mask overrides out of its shaders.
     let color_attachments = [color.attachment()];
     let pass = pass.color_attachments(&color_attachments).depth_attachment(&depth_attachment);
     let pipeline = color_pipeline(gpu, samples, blend)?;

@@ -6,7 +6,7 @@
 //! This example draws order-independent transparency with MSAA. Each fragment of glass is stored once for its pixel,
 //! with its mask, and a compute shader sorts the fragments and blends each into the samples of its mask. All the white
 //! spokes are in front of the glass. With the plain mask, glass that shows in one sample of a pixel is painted over
-//! all of them, so the spokes turn jagged and their thin ends vanish. With the post-depth mask they are right.
+//! all of them, so the spokes turn jagged and their thin ends fade. With the post-depth mask they are right.
 //!
 //! The extension has no structs and no state: it is two lines in `glass.frag`.
 //!
@@ -71,7 +71,7 @@ fn images(gpu: &Gpu) -> Result<Images> {
 /// Opaque surfaces write colour and depth. Glass is tested against that depth, and writes neither.
 fn pipeline(gpu: &Gpu, program: Program, opaque: bool) -> Result<Pipeline> {
     // Sample shading would also give a right picture, but with a fragment to shade and store for every sample.
-    // Leave `p_sample_mask` alone: with post-depth coverage it applies after the depth test, and so does not guard depth.
+    // With post-depth coverage, `p_sample_mask` applies after the depth test, and so no longer guards depth.
     let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(SAMPLES);
 
     // The extension needs early tests, and those write depth before the shader runs, even for samples that it then
@@ -119,8 +119,8 @@ fn draw(gpu: &Gpu, post_depth: bool) -> Result<Pixels> {
             &[color.transition(attachment), depth.transition(attachment), fragments.transition(general)],
         );
         device.cmd_begin_rendering(commands, &rendering);
-        // The mask holds what passed *when the triangle was drawn*, and a later one can still hide those samples. So all
-        // that is opaque goes first. For the masks of opaque surfaces themselves, draw a depth pre-pass.
+        // The mask holds what passed *when the triangle was drawn*, and a later one can still hide those samples. So
+        // all that is opaque goes first. For the masks of opaque surfaces themselves, draw a depth pre-pass.
         gpu.bind(commands, &opaque);
         device.cmd_draw(commands, 3, SPOKES, 0, 0);
         gpu.bind(commands, &glass);

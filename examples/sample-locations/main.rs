@@ -62,8 +62,8 @@ fn query(adapter: &Adapter) -> Result<(), &'static str> {
         return Err("VK_EXT_sample_locations at 4 samples, with a D32_SFLOAT depth image");
     }
 
-    // A pattern may span a grid of pixels, whose size must divide this one evenly. 1×1, used here, always does. Ask for
-    // each count, as `max_sample_location_grid_size` in the properties above can be smaller than what a count allows.
+    // A pattern may span a grid of pixels, whose size must divide this one evenly. 1×1, used here, always does. Ask
+    // for each count, as `max_sample_location_grid_size` in the properties can be smaller than what a count allows.
     let functions = ext::sample_locations::Instance::new(&adapter.entry, &adapter.instance);
     let mut at_count = vk::MultisamplePropertiesEXT::default();
     unsafe { (functions.fp().get_physical_device_multisample_properties_ext)(adapter.raw, SAMPLES, &mut at_count) };
@@ -150,8 +150,8 @@ fn draw(
     color: &Image,
     depth: &Image,
 ) -> Result<()> {
-    // Depth must be cleared whenever the pattern changes: what one pattern wrote cannot be tested with another. As it is
-    // cleared anyway, this barrier discards it, and so need not name the last frame's pattern.
+    // Depth must be cleared whenever the pattern changes: what one pattern wrote cannot be tested with another. As it
+    // is cleared anyway, this barrier discards it, and so need not name the last frame's pattern.
     let layout = vk::ImageLayout::ATTACHMENT_OPTIMAL;
     let before = [color.transition(layout), depth.transition(layout).old_layout(vk::ImageLayout::UNDEFINED)];
     let (color_attachments, depth_attachment) = ([color.attachment()], depth.attachment());

@@ -36,7 +36,7 @@ fn main() -> Result<()> {
     let every = supported(Shading::EverySample);
     let half = every && supported(Shading::HalfTheSamples);
 
-    // Enable. The one feature covers the pipeline's state, `sample` inputs, gl_SampleID and the interpolateAt functions.
+    // Enable. One feature covers the pipeline's state, `sample` inputs, gl_SampleID and the interpolateAt functions.
     let core = vk::PhysicalDeviceFeatures::default().sample_rate_shading(every);
     let mut features = vk::PhysicalDeviceFeatures2::default().features(core);
     let mut portability =

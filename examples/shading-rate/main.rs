@@ -43,8 +43,8 @@ fn main() -> Result<()> {
             .pipeline_fragment_shading_rate(true)
             .primitive_fragment_shading_rate(by_primitive.is_some())
             .attachment_fragment_shading_rate(by_attachment.is_some());
-        adapter
-            .open(&[khr::fragment_shading_rate::NAME], vk::PhysicalDeviceFeatures2::default().push_next(&mut rates))?
+        let features = vk::PhysicalDeviceFeatures2::default().push_next(&mut rates);
+        adapter.open(&[khr::fragment_shading_rate::NAME], features)?
     } else {
         adapter.open(&[], Default::default())?
     };
@@ -80,8 +80,8 @@ fn query(adapter: &Adapter) -> [Option<Source>; 3] {
     let (mut rates, mut count) = ([vk::PhysicalDeviceFragmentShadingRateKHR::default(); 9], 9);
     unsafe {
         let (instance, raw) = (&adapter.instance, adapter.raw);
-        instance
-            .get_physical_device_features2(raw, &mut vk::PhysicalDeviceFeatures2::default().push_next(&mut features));
+        let mut all = vk::PhysicalDeviceFeatures2::default().push_next(&mut features);
+        instance.get_physical_device_features2(raw, &mut all);
         let mut all = vk::PhysicalDeviceProperties2::default().push_next(&mut properties);
         instance.get_physical_device_properties2(raw, &mut all);
         // A failure leaves no sample counts, and so no rate to find.
@@ -93,6 +93,7 @@ fn query(adapter: &Adapter) -> [Option<Source>; 3] {
     let Some(block) = largest.map(|rate| rate.fragment_size) else {
         return [missing("a fragment shading rate coarser than 1x1 at 4 samples"); 3];
     };
+    // A tile may be any power of two up to the largest texel size, within a limit on its aspect ratio.
     let tile = properties.min_fragment_shading_rate_attachment_texel_size;
     println!("Block: {}x{}\nTile: {}x{}", block.width, block.height, tile.width, tile.height);
 
