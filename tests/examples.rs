@@ -281,6 +281,7 @@ impl Run {
         let folder = tempfile::tempdir().unwrap();
         // The layer reads this file from the working directory. At `info`, it says which checks are on.
         let settings = "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n\
+                        khronos_validation.syncval_shader_accesses_heuristic = true\n\
                         khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n\
                         khronos_validation.report_flags = error,info\n";
         fs::write(folder.path().join("vk_layer_settings.txt"), settings).unwrap();
