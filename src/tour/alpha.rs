@@ -22,11 +22,13 @@ pub const FOLIAGE: Lesson = Lesson {
     chapter: Chapter::Alpha,
     what: "An alpha test keeps or discards a whole fragment, so MSAA does nothing for a cut-out's edge. \
            Alpha-to-coverage turns alpha into a sample mask instead, and needs no sorting.",
-    look_for: "Tested leaves are jagged, and distant bushes thin out as mips lower their alpha. Raw coverage is \
-               soft and banded, most of all on the blurry outer bushes. Sharpened to one pixel, it looks like geometry.",
+    look_for: "On the left, tested leaves are jagged, and distant plants vanish as mips lower their alpha. On the \
+               right, coverage sharpened to one pixel looks like geometry. Raw coverage is soft and banded, most of \
+               all on the blurry outer plants.",
     use_when: "Use sharpened coverage, with mips that keep coverage, for leaves, fences and hair under MSAA.",
     mode: "msaa4+alpha=sharp+coverage-mips",
     versus: "msaa4+alpha=test",
+    zoom: 2,
     controls: &[
         Control::Choice {
             label: "Per pixel",

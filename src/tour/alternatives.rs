@@ -104,6 +104,7 @@ pub const SMAA: Lesson = Lesson {
     use_when: "Use it as the sharpest filter that needs only the picture.",
     mode: "smaa",
     versus: "mlaa",
+    zoom: 4,
     ..POST_PROCESS
 };
 
@@ -215,10 +216,11 @@ pub const STACKS: Lesson = Lesson {
     what: "Techniques multiply. Two samples, two frames and twice the pixels make eight samples for each pixel, and \
            a post-process filter can go on top.",
     look_for: "Both sides have four samples' worth of edges. The temporal pair also shades twice, which calms the \
-               floor and the leaves, and it is a little softer.",
+               distant floor, and it is a little softer.",
     use_when: "Stack when each layer treats something that the others miss.",
     mode: "msaa2+taa2",
     versus: "msaa4",
+    zoom: 2,
     controls: &[Control::Choice {
         label: "Stack",
         edits: &[
@@ -229,7 +231,7 @@ pub const STACKS: Lesson = Lesson {
             ("msaa4+smaa", "=msaa4+smaa"),
         ],
     }],
-    content: courtyard::build,
+    content: fairground::build,
     ..ALTERNATIVE
 };
 
@@ -243,6 +245,7 @@ pub const ADAPTIVE: Lesson = Lesson {
     use_when: "Use it when lighting is costly and history is unwelcome. With cheap shaders, plain SSAA is faster.",
     mode: "adaptive",
     versus: "msaa4",
+    zoom: 2,
     controls: &[
         Control::Choice {
             label: "Shading",

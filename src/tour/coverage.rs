@@ -41,6 +41,7 @@ pub const OVERRASTERIZATION: Lesson = Lesson {
                many triangles, yet have no seams, because their coverage meets in the stencil before it is blended.",
     use_when: "Use it for vector art, text and interfaces, painted back to front.",
     mode: "over8",
+    zoom: 2,
     controls: &[
         Control::Choice {
             label: "Raster samples",
@@ -65,7 +66,7 @@ pub const COVERAGE_STORAGE: Lesson = Lesson {
     use_when: "They suit large triangles and tight memory. Dense meshes and intersections gain little.",
     mode: "csaa16",
     versus: "msaa4",
-    zoom: 2,
+    zoom: 3,
     controls: &[
         Control::Choice { label: "SSAA", edits: &[("2×", "ssaa2"), ("4×", "ssaa4"), ("8×", "ssaa8")] },
         Control::Choice { label: "MSAA", edits: &[("2×", "msaa2"), ("4×", "msaa4"), ("8×", "msaa8")] },

@@ -16,8 +16,9 @@ pub const SAMPLE_LOCATIONS: Lesson = Lesson {
                frame, the standard pattern is already a rotated grid.",
     mode: "msaa4+locations=rotated",
     versus: "msaa4+locations=ordered",
-    zoom: 2,
+    zoom: 3,
     controls: &[
+        Control::Locations,
         Control::Choice {
             label: "Pattern",
             edits: &[
@@ -37,7 +38,6 @@ pub const SAMPLE_LOCATIONS: Lesson = Lesson {
                 ("16", "msaa16+locations=rotated"),
             ],
         },
-        Control::Locations,
         Control::Knob { label: "Slope in degrees", index: 0, range: [0.2, 4.0] },
     ],
     knobs: &[0.8],
@@ -53,9 +53,11 @@ pub const MIXED_SAMPLES: Lesson = Lesson {
            share into opacity.",
     look_for: "The separate shards, drawn back to front, look like full MSAA for much less memory. The meshes below \
                crack along every shared edge: two half coverages blend to three quarters, not to one.",
-    use_when: "Use it for 2D shapes and stencilled paths drawn in order. It does not suit meshes.",
+    use_when: "Use it for 2D shapes and stencilled paths drawn in order. Meshes need a depth pre-pass and additive \
+               blending, as in the example.",
     mode: "mixed8/1+modulate=rgba",
     versus: "msaa8",
+    zoom: 2,
     controls: &[
         Control::Choice {
             label: "One colour",
@@ -131,6 +133,7 @@ pub const SHADING_RATE: Lesson = Lesson {
     use_when: "Use it where shading is costly and detail is not seen: smooth, dark, blurred or peripheral areas.",
     mode: "msaa4+rate=2x2",
     versus: "msaa4",
+    zoom: 2,
     controls: &[
         Control::Choice {
             label: "Per draw",
@@ -187,6 +190,7 @@ pub const POST_DEPTH_COVERAGE: Lesson = Lesson {
     mode: "msaa4+post-depth+deferred=edges",
     versus: "msaa4+deferred=edges+classify=input",
     view: "edges",
+    zoom: 2,
     controls: &[
         Control::Choice {
             label: "Mask",

@@ -79,7 +79,7 @@ pub const SPECULAR: Lesson = Lesson {
         },
         Control::Knob { label: "Roughness", index: 0, range: [0.05, 0.5] },
     ],
-    knobs: &[0.26],
+    knobs: &[0.13],
     content: glints::build,
     ..LIT
 };
@@ -89,11 +89,12 @@ pub const DEFERRED: Lesson = Lesson {
     title: "Deferred shading with MSAA",
     what: "A deferred renderer stores surfaces and lights them later, by which time it no longer knows which samples \
            came from one fragment. It must light them all, or first find the pixels whose samples differ.",
-    look_for: "The two pictures match, but not their times. The edges view marks the pixels that are lit more than \
-               once.",
+    look_for: "Orange marks the pixels that are lit more than once: all of them on the left, and on the right only \
+               those where surfaces meet. Compare the two times. In the picture view, the sides match.",
     use_when: "Light only the edges whenever you combine deferred shading with MSAA. The gain shrinks as triangles do.",
     mode: "msaa4+deferred=edges",
     versus: "msaa4+deferred=all",
+    view: "edges",
     controls: &[
         Control::Choice {
             label: "Lighting",
@@ -112,7 +113,7 @@ pub const DEFERRED: Lesson = Lesson {
             ],
         },
         MSAA_COUNTS,
-        Control::Views(&["picture", "edges"]),
+        Control::Views(&["edges", "picture"]),
     ],
     ..LIT
 };

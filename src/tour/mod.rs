@@ -114,6 +114,11 @@ pub struct Lesson {
 }
 
 impl Lesson {
+    /// The folder of the program that shows its feature alone, in raw Vulkan, if there is one.
+    pub fn example(&self) -> Option<String> {
+        (self.chapter == Chapter::Features).then(|| format!("examples/{}", self.name))
+    }
+
     /// Its content, with every knob at its first value.
     pub fn scene(&self) -> Scene {
         (self.content)(self.knobs)

@@ -22,7 +22,8 @@ pub fn build(knobs: &[f32]) -> Scene {
     });
     scene.move_camera(Motion::Slide { reach: vec3(0.5, 0.0, 0.4), period: PERIOD });
 
-    let normal_texture = Some(scene.texture(normal_map(256, |uv| noise(uv, 48) * 0.007)));
+    // Steep dents far smaller than a pixel, which mips remove, on gentle ones that they keep.
+    let normal_texture = Some(scene.texture(normal_map(256, |uv| noise(uv, 128) * 0.003 + noise(uv, 32) * 0.0016)));
     let steel = scene.material(Material { normal_texture, ..Material::metal(vec3(0.6, 0.62, 0.66), knobs[0]) });
     scene.add(steel, Shape::sheet(Vec2::splat(100.0), [4, 4]).mapped(|at, _| vec2(at.x, -at.y) * 1.5).laid_flat());
     let gold = scene.material(Material { normal_texture, ..Material::metal(vec3(1.0, 0.74, 0.36), knobs[0]) });
@@ -33,7 +34,7 @@ pub fn build(knobs: &[f32]) -> Scene {
     let bulb = scene.material(Material::unlit());
     for (place, color) in [(vec3(1.2, 2.6, -6.0), AMBER), (vec3(5.4, 2.6, -6.0), BLUE), (vec3(3.5, 4.5, 5.0), PAPER)] {
         let color = rgb(color).lerp(Vec3::ONE, 0.25);
-        scene.add(bulb, Shape::sphere(0.07, 10).at(place).tinted(color * 20.0).mirrored());
+        scene.add(bulb, Shape::sphere(0.12, 16).at(place).tinted(color).mirrored());
         for side in [-1.0, 1.0] {
             scene.light(Builder::WORLD, Light::point(place * vec3(side, 1.0, 1.0), color * 3.0, 40.0));
         }

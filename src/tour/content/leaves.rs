@@ -11,6 +11,11 @@ use crate::scene::Shape;
 
 /// A pale sprig, to be tinted. Its alpha is a half on the outline, and ramps over `blur` of the image's width.
 pub fn sprig(blur: f32) -> RgbaImage {
+    sprig_with(0.058, blur)
+}
+
+/// The same, with leaves that reach this share of the image's width from their midribs.
+pub fn sprig_with(half_width: f32, blur: f32) -> RgbaImage {
     // Each leaf's base and direction on the right of the stem; the left is their mirror image.
     let leaves = [(0.08, 0.55), (0.27, 0.65), (0.46, 0.8), (0.6, 1.57)]
         .map(|(y, angle)| (vec2(0.0, y), Vec2::from_angle(angle)));
@@ -20,7 +25,7 @@ pub fn sprig(blur: f32) -> RgbaImage {
         for (base, direction) in leaves {
             let along = (at - base).dot(direction) / 0.19 - 1.0;
             let across = (at - base).perp_dot(direction).abs();
-            let depth = 0.058 * (1.0 - along * along) - across;
+            let depth = half_width * (1.0 - along * along) - across;
             if depth > inside {
                 (inside, shade) = (depth, 0.72 + 0.16 * along + 0.12 * (across * 60.0).min(1.0));
             }

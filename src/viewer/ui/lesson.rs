@@ -1,6 +1,6 @@
 //! The Scene tab: a lesson's explanation and controls, or the facts about a model.
 
-use egui::{RichText, Ui};
+use egui::{Label, RichText, Ui};
 
 use super::steps::{self, Step};
 use super::theme::{BRIGHT, WARNING};
@@ -29,6 +29,14 @@ fn show_lesson(ui: &mut Ui, lesson: &Lesson, session: &mut Session, step: &mut S
     controls::show(ui, lesson.controls, session);
     section(ui, "When to use it");
     prose::paragraph(ui, lesson.use_when, &mut seen);
+    if let Some(folder) = lesson.example() {
+        section(ui, "In your engine");
+        prose::paragraph(ui, &format!("The source in {folder} takes it from the query to the draw."), &mut seen);
+        ui.add(
+            Label::new(RichText::new(format!("cargo run --example {} -- out.png", lesson.name)).monospace())
+                .selectable(true),
+        );
+    }
 }
 
 fn show_model(ui: &mut Ui, session: &mut Session) {

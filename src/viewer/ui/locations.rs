@@ -9,7 +9,7 @@ use crate::mode::{Layout, Locations, NamedLayout, Pattern};
 use crate::shaders::MAX_POSITIONS;
 use crate::viewer::side::Side;
 
-const WIDTH: f32 = 208.0;
+const WIDTH: f32 = 176.0;
 const GRIDS: [[u32; 2]; 5] = [[1, 1], [2, 1], [2, 2], [2, 4], [4, 4]];
 
 pub fn show(ui: &mut Ui, side: &mut Side) {
