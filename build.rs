@@ -11,7 +11,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, thread};
 
-use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
+use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 type Defines = BTreeSet<String>;
@@ -63,13 +63,9 @@ fn embed(path: &Path, kind: ShaderKind, out: &Path) -> Result<String> {
     let build = |chunk: &[Defines]| -> Result<String> {
         let compiler = Compiler::new()?;
         let entry = |defines: &Defines| -> Result<String> {
-            let file = |optimise: bool| compile(&compiler, &source, &name, kind, defines, optimise, out);
-            // Shaders that test a driver reach it as they were written.
-            let (code, optimised) = (file(false)?, file(!name.starts_with("check/") && !name.starts_with("capture/"))?);
+            let code = compile(&compiler, &source, &name, kind, defines, out)?;
             let defines = Vec::from_iter(defines);
-            Ok(format!(
-                "Spirv {{ name: {name:?}, defines: &{defines:?}, code: include_bytes!({code:?}), optimised: include_bytes!({optimised:?}) }},\n"
-            ))
+            Ok(format!("Spirv {{ name: {name:?}, defines: &{defines:?}, code: include_bytes!({code:?}) }},\n"))
         };
         chunk.iter().map(entry).collect()
     };
@@ -105,13 +101,11 @@ fn compile(
     name: &str,
     kind: ShaderKind,
     defines: &Defines,
-    optimise: bool,
     out: &Path,
 ) -> Result<PathBuf> {
     let mut options = CompileOptions::new()?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_3 as u32);
     options.set_warnings_as_errors();
-    options.set_optimization_level(if optimise { OptimizationLevel::Performance } else { OptimizationLevel::Zero });
     options.set_include_callback(|included, _, _, _| {
         let content = fs::read_to_string(Path::new(ROOT).join(included)).map_err(|error| error.to_string())?;
         Ok(ResolvedInclude { resolved_name: included.to_owned(), content })
@@ -120,7 +114,7 @@ fn compile(
         options.add_macro_definition(define, None);
     }
     let mut hasher = DefaultHasher::new();
-    (optimise, compiler.preprocess(source, name, "main", Some(&options))?.as_text()).hash(&mut hasher);
+    compiler.preprocess(source, name, "main", Some(&options))?.as_text().hash(&mut hasher);
     let file = out.join(format!("{:016x}.spv", hasher.finish()));
     if !file.exists() {
         let built = compiler.compile_into_spirv(source, kind, name, "main", Some(&options));

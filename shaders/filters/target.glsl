@@ -26,12 +26,8 @@ void store_encoded(ivec2 pixel, vec3 color) {
     imageStore(target, pixel, vec4(color, 1.0));
 }
 
-// On a CPU driver, `pow` is a third of the plain resolve. This Chebyshev fit in the fourth root is cheaper, and within
-// 0.003 of an 8-bit step of `encode_srgb`.
 void store_linear(ivec2 pixel, vec3 color) {
-    vec3 q = sqrt(sqrt(color));
-    vec3 curve = ((((-0.062759 * q + 0.2727522) * q - 0.5575556) * q + 1.244214) * q + 0.164974) * q - 0.0616297;
-    store_encoded(pixel, mix(12.92 * color, curve, greaterThan(color, vec3(0.0031308))));
+    store_encoded(pixel, encode_srgb(color));
 }
 #endif
 

@@ -21,8 +21,7 @@ vec4 read_texture(sampler2D image, uint slot, Fragment f, vec2 offset, float bia
     vec2 uv = (f.point.uv + f.uv_dx * offset.x + f.uv_dy * offset.y) * transform + material.uses[slot].offset.xy;
     bias += MIP_BIAS;
     if (EXPLICIT_GRADIENTS) return textureGrad(image, uv, f.uv_dx * transform * exp2(bias), f.uv_dy * transform * exp2(bias));
-    // Even a bias of zero makes lavapipe take a slower path.
-    return bias == 0.0 ? texture(image, uv) : texture(image, uv, bias);
+    return texture(image, uv, bias);
 }
 
 vec4 read_texture(sampler2D image, uint slot, Fragment f) {

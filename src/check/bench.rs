@@ -13,7 +13,7 @@ use super::pipeline;
 use super::targets::{Target, Targets};
 use crate::caps::{Caps, Format, Gpu};
 use crate::features::{Feature, rate_image};
-use crate::gpu::{Adapter, Binding, Buffer, Commands, Layout, Memory, Pipeline, Region, Slot, Use};
+use crate::gpu::{Adapter, Binding, Buffer, Commands, Layout, Memory, Pipeline, Slot, Use};
 use crate::shaders::CHECK_FETCH_COMP;
 
 /// Several times what any job needs.
@@ -130,7 +130,7 @@ impl Bench {
         if let (Some(Resolve::Command), Some(Target { image, resolved: Some(resolved), .. })) =
             (job.resolve, &targets.color)
         {
-            self.commands.resolve_image(image, resolved, &[Region::whole(image.size())]);
+            self.commands.resolve_image(image, resolved);
         }
         let color = self.fetch(targets.color.as_ref(), job.fragment_mask)?;
         let depth_stencil = self.fetch(targets.depth_stencil.as_ref(), false)?;

@@ -155,7 +155,6 @@ fn passes(plan: &Plan) -> Vec<Row> {
             Store::Accumulate => "added up as they are made",
         },
     ));
-    rows.extend(picture.sparse.then(|| row("footprint", "only the part that triangles reach is cleared and resolved")));
     rows.extend(plan.motion.as_ref().map(|_| row("motion", "one more single-sample pass draws motion vectors")));
     rows
 }

@@ -23,9 +23,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::{UVec2, Vec2};
 
-use crate::gpu::{Binding, Buffer, Commands, Device, Image, Memory, Pipeline, Region, Slice, Spirv};
+use crate::gpu::{Binding, Buffer, Commands, Device, Image, Memory, Pipeline, Slice, Spirv};
 use crate::mode::{Base, Mode, Pattern, View};
-use kernel::Kernel;
 use recipe::{Bind, ImageId, Pass, Recipe};
 
 /// The part of a plan that the filters run.
@@ -60,8 +59,6 @@ pub struct Input<'a> {
     /// jitter; in z and w its depth from the camera now and then, in units of the camera's focus distance. Where
     /// nothing is drawn it holds no motion and [`FAR`].
     pub motion: Option<&'a Image>,
-    /// If the plan [is pointwise](FilterPlan::is_pointwise): the only parts to read, since the rest is black.
-    pub footprint: Option<&'a [Region]>,
     /// Frames since history was reset. At 0 there is none.
     pub frame: u32,
 }
@@ -78,11 +75,6 @@ impl FilterPlan {
     /// The name and shader of each compute pass, in order.
     pub fn passes(&self) -> Vec<(&'static str, Spirv)> {
         stages::recipe(self).passes.iter().map(|pass| (pass.name, pass.shader)).collect()
-    }
-
-    /// Whether each pixel of the output comes from that pixel's own samples alone.
-    pub fn is_pointwise(&self) -> bool {
-        self.view == View::Picture && stages::only_resolve(self) && Kernel::of(&self.mode).is_none()
     }
 
     fn is_checkerboard(&self) -> bool {
@@ -146,13 +138,7 @@ impl Filters {
             let size = self.image(pass.target, frame, 0).size();
             let (zoom, jitter) = (plan.zoom(size), plan.picture_jitter(frame));
             let push = Push { size, render_size: plan.render_size, zoom, jitter, frame };
-            commands.timed(pass.name, |commands| {
-                let Some(footprint) = input.footprint else {
-                    return commands.dispatch(pipeline, &bindings, &push, size);
-                };
-                commands.clear_image(self.output(), [0.0, 0.0, 0.0, 1.0]);
-                commands.dispatch_parts(pipeline, &bindings, &push, footprint)
-            })?;
+            commands.timed(pass.name, |commands| commands.dispatch(pipeline, &bindings, &push, size))?;
         }
         Ok(())
     }

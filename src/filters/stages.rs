@@ -68,10 +68,6 @@ fn stages(plan: &FilterPlan) -> Vec<Stage> {
     wanted.into_iter().filter_map(|(stage, wanted)| wanted.then_some(stage)).collect()
 }
 
-pub fn only_resolve(plan: &FilterPlan) -> bool {
-    stages(plan) == [Stage::Resolve]
-}
-
 /// Every pass and image of a plan.
 pub fn recipe(plan: &FilterPlan) -> Recipe {
     let mut recipe = Recipe::default();

@@ -48,11 +48,6 @@ impl Adapter {
         self.extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
     }
 
-    /// Whether it is Mesa's software rasterizer.
-    pub fn is_lavapipe(&self) -> bool {
-        self.core.vendor_id == vk::VendorId::MESA.as_raw() as u32
-    }
-
     /// One features struct. Ask only for those of an extension that it [has](Self::has).
     pub fn features<T: vk::ExtendsPhysicalDeviceFeatures2 + Default>(&self) -> T {
         let mut features = T::default();

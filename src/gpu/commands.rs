@@ -11,7 +11,7 @@ use bytemuck::Pod;
 use glam::UVec2;
 
 use super::timer::Timer;
-use super::{Binding, Buffer, DescriptorPool, Device, Image, Layout, Memory, Pipeline, Region, Slice, Use};
+use super::{Binding, Buffer, DescriptorPool, Device, Image, Layout, Memory, Pipeline, Slice, Use};
 use crate::shaders::GROUP_SIZE;
 
 const DEVICE_FAILED: &str =
@@ -300,26 +300,13 @@ impl Commands {
 
     /// Runs a compute shader over at least `size` invocations, in workgroups of `GROUP_SIZE` squared.
     pub fn dispatch<T: Pod>(&mut self, pipeline: &Pipeline, bindings: &[Binding], push: &T, size: UVec2) -> Result<()> {
-        self.dispatch_parts(pipeline, bindings, push, &[Region::whole(size)])
-    }
-
-    /// The same over parts that start where workgroups do.
-    pub fn dispatch_parts<T: Pod>(
-        &mut self,
-        pipeline: &Pipeline,
-        bindings: &[Binding],
-        push: &T,
-        parts: &[Region],
-    ) -> Result<()> {
         let set = self.descriptors(pipeline.layout(), 0, bindings)?;
         self.bind(pipeline);
         self.bind_sets(pipeline, 0, &[set]);
         self.push(pipeline, push);
-        for part in parts {
-            let (first, groups) = (part.origin / GROUP_SIZE, part.size.map(|side| side.div_ceil(GROUP_SIZE)));
-            // SAFETY: the buffer is recording with everything bound, and every compute pipeline allows a base.
-            unsafe { self.device.raw.cmd_dispatch_base(self.raw(), first.x, first.y, 0, groups.x, groups.y, 1) };
-        }
+        let groups = size.map(|side| side.div_ceil(GROUP_SIZE));
+        // SAFETY: the buffer is recording with everything bound.
+        unsafe { self.device.raw.cmd_dispatch(self.raw(), groups.x, groups.y, 1) };
         Ok(())
     }
 

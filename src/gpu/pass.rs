@@ -99,8 +99,6 @@ pub struct Pass<'a> {
     pub size: UVec2,
     /// The render area and scissor.
     pub area: Region,
-    /// The parts of it that are cleared, if not all. The rest then starts undefined.
-    pub cleared: Option<&'a [Region]>,
     /// The colour attachments.
     pub colors: Vec<Attachment<'a>>,
     /// The depth or stencil attachment, or one with both.
@@ -112,25 +110,15 @@ pub struct Pass<'a> {
 impl<'a> Pass<'a> {
     /// A pass over a whole picture, with no depth.
     pub fn new(size: UVec2, colors: Vec<Attachment<'a>>) -> Self {
-        Self { size, area: Region::whole(size), cleared: None, colors, depth_stencil: None, chain: Chain::default() }
+        Self { size, area: Region::whole(size), colors, depth_stencil: None, chain: Chain::default() }
     }
 }
 
 impl Commands {
     /// Readies the attachments and records a pass. It starts with no culling, and counter-clockwise front faces.
     pub fn render(&mut self, pass: &Pass, draw: impl FnOnce(&mut Self)) {
-        let mut colors = Vec::from_iter(pass.colors.iter().map(|color| self.attach(color, Use::ColorAttachment)));
-        let mut depth_stencil = pass.depth_stencil.map(|attachment| self.attach(&attachment, Use::DepthAttachment));
-        let mut clears = Vec::new();
-        let attachments =
-            pass.colors.iter().chain(&pass.depth_stencil).zip(colors.iter_mut().chain(&mut depth_stencil));
-        for (color_attachment, (attachment, info)) in (0..).zip(attachments) {
-            if pass.cleared.is_some() && info.load_op == vk::AttachmentLoadOp::CLEAR {
-                info.load_op = vk::AttachmentLoadOp::DONT_CARE;
-                let aspect_mask = aspects(attachment.image.desc().format);
-                clears.push(vk::ClearAttachment { aspect_mask, color_attachment, clear_value: info.clear_value });
-            }
-        }
+        let colors = Vec::from_iter(pass.colors.iter().map(|color| self.attach(color, Use::ColorAttachment)));
+        let depth_stencil = pass.depth_stencil.map(|attachment| self.attach(&attachment, Use::DepthAttachment));
         let mut info = vk::RenderingInfo { p_next: pass.chain.head(), ..Default::default() }
             .render_area(pass.area.rect())
             .layer_count(1)
@@ -146,7 +134,6 @@ impl Commands {
         }
         // SAFETY: the buffer is recording, and the attachments are retained and in the layouts named.
         unsafe { self.device.raw.cmd_begin_rendering(self.raw(), &info) };
-        self.clear_parts(&clears, pass.cleared.into_iter().flatten().filter_map(|part| part.intersection(pass.area)));
         self.viewport(vk::Viewport::default().width(pass.size.x as f32).height(pass.size.y as f32).max_depth(1.0));
         self.scissor(pass.area);
         self.cull(vk::CullModeFlags::NONE, vk::FrontFace::COUNTER_CLOCKWISE);
@@ -209,14 +196,6 @@ impl Commands {
                 instances.start,
             )
         };
-    }
-
-    fn clear_parts(&mut self, clears: &[vk::ClearAttachment], parts: impl Iterator<Item = Region>) {
-        let rects = Vec::from_iter(parts.map(|part| vk::ClearRect::default().rect(part.rect()).layer_count(1)));
-        if !clears.is_empty() && !rects.is_empty() {
-            // SAFETY: the buffer is recording inside a pass whose area holds the parts.
-            unsafe { self.device.raw.cmd_clear_attachments(self.raw(), clears, &rects) };
-        }
     }
 
     fn attach(&mut self, attachment: &Attachment, usage: Use) -> vk::RenderingAttachmentInfo<'static> {

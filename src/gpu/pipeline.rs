@@ -17,8 +17,6 @@ pub struct Spirv {
     pub defines: &'static [&'static str],
     /// The module.
     pub code: &'static [u8],
-    /// The same after spirv-opt.
-    pub optimised: &'static [u8],
 }
 
 impl std::fmt::Debug for Spirv {
@@ -168,10 +166,7 @@ impl Pipeline {
         let (module, entries) = (Module::new(device, shader)?, constant_entries(constants));
         let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         let stage = module.stage(vk::ShaderStageFlags::COMPUTE, &constants);
-        let info = vk::ComputePipelineCreateInfo::default()
-            .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
-            .stage(stage)
-            .layout(layout.raw);
+        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout.raw);
         // SAFETY: everything that `info` points to outlives the call.
         let built = unsafe { device.raw.create_compute_pipelines(device.pipeline_cache, &[info], None) };
         Self::own(device, shader.name, built.map_err(|(_, error)| error), vk::PipelineBindPoint::COMPUTE, layout)
@@ -331,13 +326,8 @@ struct Module<'a> {
 
 impl<'a> Module<'a> {
     fn new(device: &'a Device, shader: Spirv) -> Result<Self> {
-        // Lavapipe caches no pipelines, so it would optimise anew at every start. Other drivers get the plain module,
-        // which keeps its names for debuggers; NVIDIA's 580 compiler crashes on one of the optimised ones.
-        // Validation always sees the plain one, so that a machine with no GPU checks what a GPU would get.
-        let optimised = device.adapter.is_lavapipe() && device.adapter.instance.messenger.is_none();
-        let code = if optimised { shader.optimised } else { shader.code };
         // Embedded bytes need not be aligned as words.
-        let words: Vec<u32> = bytemuck::pod_collect_to_vec(code);
+        let words: Vec<u32> = bytemuck::pod_collect_to_vec(shader.code);
         // SAFETY: `words` outlives the call.
         let raw = unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) }
             .with_context(|| format!("the driver cannot load the shader {}", shader.name))?;

@@ -5,7 +5,7 @@ use ash::vk::{self, ImageLayout as Layout};
 use bytemuck::Pod;
 use glam::UVec2;
 
-use super::{Buffer, Commands, Image, Region, Slice, Use};
+use super::{Buffer, Commands, Image, Slice, Use};
 
 impl Commands {
     /// Fills a colour image. Zeros clear an integer image too.
@@ -111,25 +111,15 @@ impl Commands {
         unsafe { self.device.raw.cmd_copy_image(self.raw(), source.raw(), from, target.raw(), to, &[region]) };
     }
 
-    /// `vkCmdResolveImage` of parts of a colour image.
-    pub fn resolve_image(&mut self, source: &Image, target: &Image, parts: &[Region]) {
+    /// `vkCmdResolveImage` of a colour image.
+    pub fn resolve_image(&mut self, source: &Image, target: &Image) {
         self.use_image(source, Use::TransferSource);
         self.use_image(target, Use::TransferTarget);
-        let layers = level_copy(source, 0).image_subresource;
-        let regions = Vec::from_iter(parts.iter().map(|Region { origin, size }| {
-            let offset = vk::Offset3D { x: origin.x as i32, y: origin.y as i32, z: 0 };
-            let extent = vk::Extent3D { width: size.x, height: size.y, depth: 1 };
-            vk::ImageResolve {
-                src_subresource: layers,
-                src_offset: offset,
-                dst_subresource: layers,
-                dst_offset: offset,
-                extent,
-            }
-        }));
+        let vk::BufferImageCopy { image_subresource: layers, image_extent, .. } = level_copy(source, 0);
+        let region = vk::ImageResolve::default().src_subresource(layers).dst_subresource(layers).extent(image_extent);
         let (from, to) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
         // SAFETY: the buffer is recording, and both images are retained and in those layouts.
-        unsafe { self.device.raw.cmd_resolve_image(self.raw(), source.raw(), from, target.raw(), to, &regions) };
+        unsafe { self.device.raw.cmd_resolve_image(self.raw(), source.raw(), from, target.raw(), to, &[region]) };
     }
 }
 

@@ -23,7 +23,7 @@ pub fn of_content(scene: &Scene) -> u128 {
     #[rustfmt::skip]
     let Scene {
         meshes, materials, textures, instances, sky, background, tone_mapped, flat,
-        nodes: _, lamps: _, camera: _, camera_node: _, dome: _, period: _, notes: _,
+        nodes: _, lamps: _, camera: _, camera_node: _, period: _, notes: _,
     } = scene;
     let mesh = |Mesh { vertices, indices, topology, material }: &Mesh| {
         of((of_bytes(vertices), of_bytes(indices), topology, material))

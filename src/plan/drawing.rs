@@ -250,8 +250,6 @@ pub struct Drawing {
     pub format: Format,
     /// What becomes of the samples.
     pub store: Store,
-    /// Whether only the part of the picture that triangles reach is cleared and resolved.
-    pub sparse: bool,
     /// How they are averaged, if they are accumulated.
     pub average: Average,
     /// How depth is resolved, and whether the driver does it.
@@ -273,17 +271,6 @@ impl Drawing {
     /// The image with a role, if it has one.
     pub fn target(&self, role: Role) -> Option<&Target> {
         self.targets.iter().find(|target| target.role == role)
-    }
-
-    /// Whether an opaque surface replaces all that its samples held, so that they need no clear beneath it.
-    pub fn overwrites(&self) -> bool {
-        // Into a G-buffer, alpha-to-coverage leaves alpha as it was cleared.
-        let keeps_alpha =
-            self.lighting.deferred.is_some() && (self.cutouts.is_to_coverage() || self.blended.is_to_coverage());
-        self.job == Job::Shade
-            && self.mixed.is_none()
-            && self.sample_mask.or(self.shader_mask).is_none()
-            && !keeps_alpha
     }
 
     /// How many colours per pixel are left at the end.

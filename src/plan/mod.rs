@@ -16,7 +16,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use glam::{UVec2, Vec3};
+use glam::UVec2;
 use serde::Serialize;
 
 pub use drawing::{
@@ -50,8 +50,6 @@ pub struct Traits {
     pub tone_mapped: bool,
     /// Some material is not opaque.
     pub alpha: bool,
-    /// Its background is black.
-    pub on_black: bool,
     /// It has textures.
     pub textured: bool,
     /// How many triangles a frame draws.
@@ -70,7 +68,6 @@ impl Traits {
             stencil: scene.flat && scene.materials.iter().any(|material| material.stencil != Stencil::Unused),
             tone_mapped: scene.tone_mapped,
             alpha: scene.materials.iter().any(|material| material.alpha != Alpha::Opaque),
-            on_black: scene.background == Vec3::ZERO,
             textured: !scene.textures.is_empty(),
             triangles: scene.triangles() as u64,
             lights: scene.lamps.len() as u32,
@@ -167,9 +164,7 @@ pub fn plan(request: Request, caps: &Caps) -> Result<Plan, BadInput> {
     let probe = probe_for(request.view, &mode, &picture).map(|(mode, job)| companion(mode, job)).transpose()?;
     let inspection = request.inspect.then(|| Inspection::new(&mode, &picture, companion)).transpose()?;
     let needs = planner.needs;
-    let mut plan = Plan { request, decisions, needs, picture, motion, probe, inspection, filters };
-    // Beyond the footprint, only the target of a resolve command is filled in.
-    plan.picture.sparse &= plan.picture.store == Store::Command || plan.filters_footprint();
+    let plan = Plan { request, decisions, needs, picture, motion, probe, inspection, filters };
     plan.check_memory(caps)?;
     Ok(plan)
 }
@@ -272,11 +267,6 @@ impl Plan {
         let weakest = self.decisions.iter().filter(|decision| decision.route == self.route());
         let reasons = Vec::from_iter(weakest.map(|decision| format!("{}: {}", decision.name, decision.reason)));
         if reasons.is_empty() { "needs nothing beyond core Vulkan".to_owned() } else { reasons.join("; ") }
-    }
-
-    /// Whether the filters can leave out all that lies beyond a sparse picture's footprint.
-    pub fn filters_footprint(&self) -> bool {
-        self.request.content.on_black && self.filters.is_pointwise()
     }
 
     /// The frames that must be drawn before the picture has settled.

@@ -174,7 +174,6 @@ impl<'a> Planner<'a> {
                 _ => Format::Rgba8,
             },
             store: Store::Keep,
-            sparse: false,
             average: Average::Light,
             depth_resolve: None,
             targets: Vec::new(),

@@ -2,7 +2,7 @@
 
 use super::planner::Planner;
 use super::{Drawing, Raster, Store};
-use crate::caps::{DeviceKind, Format};
+use crate::caps::Format;
 use crate::error::BadInput;
 use crate::features::{Feature, Route};
 use crate::mode::{Base, Mode, Resolve};
@@ -22,9 +22,6 @@ impl Planner<'_> {
             && drawing.size.as_u64vec2().element_product() * u64::from(drawing.colors) * drawing.format.bytes()
                 <= MOST_KEPT_BYTES;
         let per_sample_data = drawing.masks.is_some() || mode.depth_resolve.is_some();
-        // Only a command can resolve parts of a picture. A GPU resolves in the pass, as an engine would have it do.
-        let sparse = self.caps.device.kind == DeviceKind::Cpu
-            && !(per_sample_data || drawing.custom_locations || drawing.rates.is_some() || drawing.stencil_test);
         drawing.store = match (drawing.raster, by_driver) {
             _ if keep || (drawing.colors == 1 && mode.base != Base::Area) => Store::Keep,
             _ if drawing.lighting.deferred.is_some() => Store::Accumulate,
@@ -41,11 +38,8 @@ impl Planner<'_> {
             _ if mode.resolve.is_some() || drawing.format == Format::Rgba8Srgb || drawing.mixed.is_some() => {
                 Store::Keep
             }
-            _ if sparse => Store::Command,
             _ => Store::Pass,
         };
-        let is_plain = drawing.lighting.deferred.is_none() && !matches!(drawing.raster, Raster::Lists(_));
-        drawing.sparse = sparse && is_plain && !keep && by_driver.is_none();
         if by_driver.is_some() && matches!(drawing.store, Store::Keep | Store::Accumulate) {
             let cause = drawing.not_hardware().unwrap_or("the samples are kept to be looked at");
             self.note("resolve", Route::Emulated, format!("{cause}, so a shader takes the average"));

@@ -32,7 +32,6 @@ fn random_request(rng: &mut Rng) -> Request {
         stencil: flat && rng.bool(),
         tone_mapped: rng.bool(),
         alpha: rng.bool(),
-        on_black: rng.bool(),
         textured: rng.bool(),
         lights: [0, 1, 500][rng.usize(..3)],
         ..Traits::default()

@@ -2,7 +2,7 @@
 
 use ash::vk;
 use bytemuck::Zeroable;
-use glam::{Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
+use glam::{Mat4, UVec2, UVec4, Vec2, Vec4};
 
 use super::Shot;
 use super::lights::Lights;
@@ -22,14 +22,6 @@ pub(super) struct Viewpoint {
 impl Viewpoint {
     pub fn world_to_clip(&self) -> Mat4 {
         self.view_to_clip * self.world_to_view
-    }
-
-    /// Whether every ray meets a dome of this radius round the origin, between the near and far planes.
-    pub fn sees_only(&self, dome: f32) -> bool {
-        let off_centre = self.camera.transform.w_axis.truncate().length();
-        let to_near_corner = self.view_to_clip.inverse().project_point3(Vec3::new(1.0, 1.0, 0.0)).length();
-        // The dome's facets cut a little inside its radius.
-        off_centre + to_near_corner < 0.9 * dome && off_centre + dome < 0.99 * self.camera.far
     }
 
     /// Dotted with a position, it gives the depth from the camera in focus distances, which suits any scale of model.

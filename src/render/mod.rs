@@ -3,7 +3,6 @@
 mod content;
 mod deferred;
 mod draws;
-mod footprint;
 mod frame;
 mod inspection;
 mod kind;
@@ -118,7 +117,7 @@ impl Renderer {
         let moment = Moment::new(self.content.scene(), shot, last, number, self.plan.request.size, extent, jitter);
 
         self.picture.update_rates(commands, (number > 0).then(|| self.filters.output()))?;
-        let footprint = self.picture.draw(commands, &moment, &Selection::default())?;
+        self.picture.draw(commands, &moment, &Selection::default())?;
         if let Some(motion) = &mut self.motion {
             motion.draw(commands, &moment, &Selection::default())?;
         }
@@ -127,9 +126,7 @@ impl Renderer {
             probe.draw(commands, &moment, &Selection::default())?;
         }
         let motion = self.motion.as_ref().map(Painter::colors);
-        let footprint = footprint.as_deref().filter(|_| self.plan.filters_footprint());
-        self.filters
-            .record(commands, &filters::Input { color: self.picture.colors(), motion, footprint, frame: number })?;
+        self.filters.record(commands, &filters::Input { color: self.picture.colors(), motion, frame: number })?;
         if let Some(overlay) = &self.overlay {
             overlay.record(commands, self.probe.as_ref().unwrap_or(&self.picture), &moment, self.filters.output())?;
         }

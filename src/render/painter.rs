@@ -5,13 +5,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
-use glam::UVec2;
 use rayon::prelude::*;
 
 use super::Content;
 use super::deferred::DeferredLighting;
 use super::draws::{DrawList, Triangle};
-use super::footprint::footprint;
 use super::frame::{FrameUniform, Moment};
 use super::inspection::LOG_BYTES;
 use super::lights::Clusters;
@@ -65,20 +63,11 @@ pub(super) struct Prepared<'a> {
     pub selection: &'a Selection<'a>,
     pub list: DrawList,
     pub phase: usize,
-    /// All that is cleared and resolved, if that is less than the picture.
-    pub footprint: Option<Vec<Region>>,
     frame: Slice,
     lights: Slice,
     instances: Slice,
     pub sorted_indices: Slice,
     alpha_pattern: Slice,
-}
-
-impl Prepared<'_> {
-    /// The footprint, or else the whole picture.
-    pub fn parts(&self, size: UVec2) -> Vec<Region> {
-        self.footprint.clone().unwrap_or_else(|| vec![Region::whole(size)])
-    }
 }
 
 impl Painter {
@@ -154,13 +143,7 @@ impl Painter {
         other.rate_tiles.as_ref().and_then(|others| others.standing_in_for(own)).map(|shared| *own = shared).is_some()
     }
 
-    /// Returns the footprint, if only that was drawn.
-    pub fn draw(
-        &mut self,
-        commands: &mut Commands,
-        moment: &Moment,
-        selection: &Selection,
-    ) -> Result<Option<Vec<Region>>> {
+    pub fn draw(&mut self, commands: &mut Commands, moment: &Moment, selection: &Selection) -> Result<()> {
         let drawing = &self.drawing;
         let frame = self.prepare(commands, moment, selection)?;
         let area = selection.area.unwrap_or(Region::whole(drawing.size));
@@ -168,7 +151,7 @@ impl Painter {
             let list = |commands: &mut Commands, part: Region| self.pass(commands, &frame, &[Stage::Main], 0, part);
             commands
                 .timed("fragment lists", |commands| lists.record(commands, &self.targets, &frame.frame, area, list))?;
-            return Ok(None);
+            return Ok(());
         }
         let bands = area.split(drawing.pixels_per_band());
         let name = match drawing.job {
@@ -189,15 +172,11 @@ impl Painter {
             })?;
         } else if drawing.store == Store::Command {
             commands.timed("resolve", |commands| {
-                let resolved = &self.targets[Role::Resolved];
-                if frame.footprint.is_some() {
-                    commands.clear_image(resolved, self.content.scene().background.extend(0.0).into());
-                }
-                commands.resolve_image(&self.targets[Role::Color], resolved, &frame.parts(drawing.size));
+                commands.resolve_image(&self.targets[Role::Color], &self.targets[Role::Resolved]);
                 Ok(())
             })?;
         }
-        Ok(frame.footprint)
+        Ok(())
     }
 
     fn prepare<'a>(
@@ -217,7 +196,6 @@ impl Painter {
             instances: commands.upload(&list.slots)?,
             sorted_indices: commands.upload(&list.sorted_indices)?,
             alpha_pattern: commands.upload(&self.alpha_pattern)?,
-            footprint: footprint(self.content.scene(), moment, &self.drawing),
             moment,
             selection,
             list,

@@ -50,12 +50,7 @@ impl Painter {
                 if let (Some(accumulate), true) = (&self.accumulate, stages.contains(&Stage::Main)) {
                     let bindings =
                         [Binding::Texture(&self.targets[Role::Color]), Binding::Image(&self.targets[Role::Resolved])];
-                    commands.dispatch_parts(
-                        accumulate,
-                        &bindings,
-                        &[layer, drawing.passes()],
-                        &frame.parts(drawing.size),
-                    )?;
+                    commands.dispatch(accumulate, &bindings, &[layer, drawing.passes()], drawing.size)?;
                 }
             }
         }
@@ -73,11 +68,10 @@ impl Painter {
     ) -> Result<()> {
         let drawing = &self.drawing;
         let set = self.frame_set(commands, frame, stages == [Stage::Main])?;
-        let attach = |role: Role| self.attachment(frame, role, stages, layer);
+        let attach = |role: Role| self.attachment(role, stages, layer);
         let colors = pipelines::color_roles(drawing, stages[0]).into_iter().map(attach).collect();
         let mut pass = Pass {
             area,
-            cleared: frame.footprint.as_deref(),
             depth_stencil: drawing.depth_stencil.map(|_| attach(Role::Depth)),
             ..Pass::new(drawing.size, colors)
         };
@@ -109,15 +103,11 @@ impl Painter {
         Ok(())
     }
 
-    fn attachment(&self, frame: &Prepared, role: Role, stages: &[Stage], layer: u32) -> Attachment<'_> {
+    fn attachment(&self, role: Role, stages: &[Stage], layer: u32) -> Attachment<'_> {
         let (drawing, scene, image) = (&self.drawing, self.content.scene(), &self.targets[role]);
         let load = match (role, drawing.job) {
             (Role::Depth, _) if drawing.prepass.is_some() && stages == [Stage::Main] => Load::Keep,
             (Role::Depth, _) => Load::Depth(1.0),
-            // Not every device has a fast clear.
-            _ if drawing.overwrites() && scene.dome.is_some_and(|dome| frame.moment.view.sees_only(dome)) => {
-                Load::Discard
-            }
             // Deferred shading keeps in alpha how much of the lit surface shows.
             (Role::Color, Job::Shade) => {
                 Load::Color(scene.background.extend(f32::from(self.deferred.is_some())).into())

@@ -186,8 +186,6 @@ pub struct Scene {
     pub tone_mapped: bool,
     /// 2D content: no depth buffer, and instances are drawn in their order.
     pub flat: bool,
-    /// The radius of an opaque dome that closes all round the origin, such as a sky.
-    pub dome: Option<f32>,
     /// Seconds after which all motion repeats, or 0 for a still scene.
     pub period: f32,
     /// What the user should know, such as a skinned mesh shown in its rest pose.

@@ -135,7 +135,7 @@ pub fn film(plan: &FilterPlan, frames: u32, content: Content) -> Vec<Picture> {
         let record = |commands: &mut Commands| {
             commands.write_image(&color, 0, &colors)?;
             commands.write_image(&motion, 0, &motions)?;
-            filters.record(commands, &Input { color: &color, motion: Some(&motion), footprint: None, frame })
+            filters.record(commands, &Input { color: &color, motion: Some(&motion), frame })
         };
         commands.run(record).unwrap();
         let texels = commands.read_image::<[u8; 4]>(filters.output()).unwrap();

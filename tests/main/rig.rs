@@ -11,7 +11,7 @@ use samplescope::gpu::{Commands, Device, Instance};
 use samplescope::mode::View;
 use samplescope::plan::{Plan, Request, Traits, plan};
 use samplescope::render::{Content, Renderer, Shot};
-use samplescope::scene::{Builder, Camera, Material, Orbit, Scene, Shading, Shape};
+use samplescope::scene::{Builder, Camera, Material, Scene, Shading, Shape};
 
 pub static GPU: LazyLock<Gpu> =
     LazyLock::new(|| Gpu::choose(&Instance::new(true, &[]).unwrap().adapters().unwrap(), None).unwrap());
@@ -73,29 +73,20 @@ impl Job {
     }
 
     pub fn render(&self, mode: &str) -> RgbaImage {
-        self.last_of(mode, &[Orbit::default()])
-    }
-
-    /// The last of several views by one renderer, whose images still hold the earlier ones.
-    pub fn last_of(&self, mode: &str, orbits: &[Orbit]) -> RgbaImage {
-        self.run(mode, orbits, |_, _, picture| picture)
+        self.run(mode, |_, _, picture| picture)
     }
 
     /// The number per pixel that the view measures.
     pub fn record(&self, mode: &str) -> Vec<u32> {
-        self.run(mode, &[Orbit::default()], |renderer, commands, _| renderer.read_record(commands).unwrap())
+        self.run(mode, |renderer, commands, _| renderer.read_record(commands).unwrap())
     }
 
-    fn run<T>(&self, mode: &str, orbits: &[Orbit], read: impl FnOnce(&Renderer, &mut Commands, RgbaImage) -> T) -> T {
+    fn run<T>(&self, mode: &str, read: impl FnOnce(&Renderer, &mut Commands, RgbaImage) -> T) -> T {
         let plan = self.plan(mode);
         let device = device(&plan.needs);
         let mut renderer = Renderer::new(&Content::new(&device, self.scene.clone()).unwrap(), plan).unwrap();
         let mut commands = Commands::new(&device).unwrap();
-        let picture = orbits
-            .iter()
-            .map(|&orbit| renderer.still(&mut commands, Shot { time: self.time, orbit }).unwrap())
-            .last()
-            .unwrap();
+        let picture = renderer.still(&mut commands, Shot::at(self.time)).unwrap();
         let result = read(&renderer, &mut commands, picture);
         let errors = Instance::take_validation_errors();
         assert!(errors.is_empty(), "{mode}, {}, without {:?}:\n{}", self.view, self.without, errors.join("\n"));

@@ -9,7 +9,7 @@ use super::super::textures::{noise, smoothstep};
 use super::Site;
 use crate::scene::{Light, Shape};
 
-pub const SKY_RADIUS: f32 = 800.0;
+const SKY_RADIUS: f32 = 800.0;
 const SILHOUETTE: Vec3 = vec3(0.03, 0.022, 0.05);
 
 pub fn build(site: &mut Site) {

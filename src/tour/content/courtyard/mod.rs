@@ -33,7 +33,6 @@ pub fn build(_: &[f32]) -> Scene {
         camera: wide_camera(Vec3::ZERO, Vec3::NEG_Z * 10.0, 50.0, [0.2, 900.0]),
         sky: Sky { zenith: vec3(0.05, 0.075, 0.17), horizon: vec3(0.13, 0.1, 0.15), ground: vec3(0.05, 0.032, 0.022) },
         tone_mapped: true,
-        dome: Some(distance::SKY_RADIUS),
         period: PERIOD,
         ..Scene::default()
     });
