@@ -12,6 +12,7 @@ pub mod explain;
 pub mod features;
 pub mod files;
 pub mod filters;
+pub mod format;
 pub mod gpu;
 pub mod inspect;
 pub mod measure;

@@ -1,6 +1,21 @@
 //! The SPIR-V that `build.rs` made from `shaders/`, and the constants that host and shaders share.
 
-use crate::gpu::Spirv;
+/// One compiled shader.
+#[derive(Clone, Copy)]
+pub struct Spirv {
+    /// Its source file.
+    pub name: &'static str,
+    /// The names that were defined.
+    pub defines: &'static [&'static str],
+    /// The module.
+    pub code: &'static [u8],
+}
+
+impl std::fmt::Debug for Spirv {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{} {:?}", self.name, self.defines)
+    }
+}
 
 /// One GLSL file, built once per combination of the names on its `// variants:` lines.
 #[derive(Debug)]

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use ash::vk;
 
 use super::{Caps, Identity};
-use crate::features::{self, Feature};
+use crate::features::Feature;
 use crate::gpu::{Adapter, Device};
 use crate::refuse;
 
@@ -69,7 +69,7 @@ impl Gpu {
 
     /// Creates the logical device with these features, which must not exclude each other, and further extensions.
     pub fn open(&self, needs: &BTreeSet<Feature>, extensions: &[&'static CStr]) -> Result<Arc<Device>> {
-        let mut request = features::device_request(&self.caps, needs);
+        let mut request = self.caps.device_request(needs);
         request.extensions.extend(extensions);
         Device::new(&self.adapter, request)
     }

@@ -1,7 +1,6 @@
 //! What a device offers, as plain data: queried once, saved as JSON, and all that planning ever sees of it.
 
 mod choice;
-mod format;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,11 +8,11 @@ use ash::vk;
 use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
 
+pub use crate::format::{Counts, Format, FormatCounts, FramebufferCounts};
 pub use choice::Gpu;
-pub use format::{Counts, Format, FormatCounts};
 
-use crate::features::{self, Feature};
-use crate::gpu::Adapter;
+use crate::features::{self, Feature, Route};
+use crate::gpu::{Adapter, DeviceRequest};
 use crate::mode::DepthResolve;
 
 /// A device's class, best first.
@@ -59,21 +58,6 @@ pub struct Limits {
     pub standard_locations: bool,
     /// Whether shaders may call `interpolateAtOffset`, given sample shading.
     pub interpolation_functions: bool,
-}
-
-/// The sample counts that framebuffers may have.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FramebufferCounts {
-    /// With float or normalised colour.
-    pub color: Counts,
-    /// With integer colour.
-    pub integer: Counts,
-    /// With depth.
-    pub depth: Counts,
-    /// With stencil.
-    pub stencil: Counts,
-    /// With nothing attached.
-    pub no_attachments: Counts,
 }
 
 /// What a device offers.
@@ -179,6 +163,14 @@ impl Limits {
     }
 }
 
+impl Feature {
+    /// How a device carries it out, and why.
+    pub fn route(self, caps: &Caps) -> (Route, &'static str) {
+        let definition = self.definition();
+        if caps.has(self) { (Route::Native, definition.native) } else { definition.fallback }
+    }
+}
+
 impl Caps {
     /// Asks a Vulkan 1.3 device.
     pub fn query(adapter: &Adapter) -> Self {
@@ -224,6 +216,16 @@ impl Caps {
         Format::STENCILS
             .into_iter()
             .find(|format| self.formats.get(format).is_some_and(|counts| counts.attachment.has(samples)))
+    }
+
+    /// The extensions and feature structs that enable exactly these features.
+    pub fn device_request(&self, needs: &BTreeSet<Feature>) -> DeviceRequest {
+        let mut request = DeviceRequest::default();
+        for definition in needs.iter().map(|feature| feature.definition()) {
+            request.extensions.extend(definition.extension);
+            (definition.enable)(&self.rates, &mut request);
+        }
+        request
     }
 
     /// As if the driver lacked these features, and those that build on them.

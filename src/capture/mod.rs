@@ -3,11 +3,11 @@
 mod built_in;
 mod file;
 mod glsl;
+mod mask_renderer;
 mod measure;
-mod rig;
 
 pub use built_in::{built_in, built_in_device};
 pub use file::{Capture, load};
 pub use glsl::glsl;
+pub use mask_renderer::MaskRenderer;
 pub use measure::{MaskSource, measure, verify};
-pub use rig::Rig;

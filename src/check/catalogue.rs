@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::bench::Bench;
+use super::experiment::COLOR;
 use super::families;
 use super::fault::Fault;
-use super::job::COLOR;
+use super::runner::Runner;
 use super::tally::Tally;
 use crate::caps::{Caps, Format};
 use crate::error::unknown;
@@ -63,7 +63,7 @@ pub(super) struct Family {
     /// What it must notice.
     pub fault: Fault,
     /// Makes the comparisons, and returns any fact that the specification leaves to the driver.
-    pub run: fn(&mut Bench, Case, &mut Tally) -> Result<Option<String>>,
+    pub run: fn(&mut Runner, Case, &mut Tally) -> Result<Option<String>>,
 }
 
 impl Family {

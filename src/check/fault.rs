@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::job::{Between, Draw, Job, Probe, Resolve, Tiles};
+use super::experiment::{Between, Draw, Experiment, Probe, Resolve, Tiles};
 use crate::mode::{Combiner, DepthResolve, Rate};
 
 /// What a broken driver might do.
@@ -61,23 +61,23 @@ pub enum Fault {
 }
 
 impl Fault {
-    /// Spoils a job, which stays valid Vulkan.
-    pub fn spoil(self, job: &mut Job) {
+    /// Spoils an experiment, which stays valid Vulkan.
+    pub fn spoil(self, experiment: &mut Experiment) {
         match self {
-            Self::LostDepth => job.between = Between::ClearDepth,
-            Self::ResolvedToZero => job.resolve = Some(Resolve::DepthStencil(DepthResolve::Zero)),
+            Self::LostDepth => experiment.between = Between::ClearDepth,
+            Self::ResolvedToZero => experiment.resolve = Some(Resolve::DepthStencil(DepthResolve::Zero)),
             Self::StaleLocations => {
-                let first = job.draws[0].locations.clone();
-                job.draws.iter_mut().for_each(|draw| draw.locations.clone_from(&first));
+                let first = experiment.draws[0].locations.clone();
+                experiment.draws.iter_mut().for_each(|draw| draw.locations.clone_from(&first));
             }
             Self::FullRate => {
-                if let Some(Tiles::Palette(rates)) = &mut job.tiles {
+                if let Some(Tiles::Palette(rates)) = &mut experiment.tiles {
                     rates.fill(Rate::FULL);
                 }
             }
             _ => {}
         }
-        job.draws.iter_mut().for_each(|draw| self.spoil_draw(draw));
+        experiment.draws.iter_mut().for_each(|draw| self.spoil_draw(draw));
     }
 
     fn spoil_draw(self, draw: &mut Draw) {

@@ -3,7 +3,7 @@
 use ash::{ext, vk};
 use bytemuck::{Pod, Zeroable};
 
-use super::job::{Draw, Job, Probe, Tiles};
+use super::experiment::{Draw, Experiment, Probe, Tiles};
 use super::model::{PIXEL, Positions, Triangle};
 use crate::caps::Format;
 use crate::features::{
@@ -44,20 +44,20 @@ pub fn vertices(triangles: &[Triangle]) -> Vec<Vertex> {
     (0..).zip(triangles).flat_map(corners).collect()
 }
 
-/// The pipeline for one draw of a job.
-pub fn describe(job: &Job, draw: &Draw) -> Graphics {
+/// The pipeline for one draw of an experiment.
+pub fn describe(experiment: &Experiment, draw: &Draw) -> Graphics {
     let primitive_rate = draw.rate.is_some_and(|(_, [combiner, _])| combiner != Combiner::Keep)
         || draw.triangles.iter().any(|triangle| triangle.rate != 0);
     let vertex = CHECK_PROBE_VERT.select(&[("PRIMITIVE_RATE", primitive_rate)]);
     let mut pipeline = Graphics::new("check", vertex, Some(fragment_shader(draw.probe)));
     pipeline.vertex_layout = Some(VERTEX_LAYOUT);
-    pipeline.colors.extend(job.color.map(|format| ColorTarget { format: format.vk(), blend: draw.blend }));
-    pipeline.depth_stencil_format = job.depth_stencil.map(Format::vk).unwrap_or_default();
+    pipeline.colors.extend(experiment.color.map(|format| ColorTarget { format: format.vk(), blend: draw.blend }));
+    pipeline.depth_stencil_format = experiment.depth_stencil.map(Format::vk).unwrap_or_default();
     // A draw that uses stencil is about stencil alone.
-    let tests_depth = job.depth_stencil.is_some_and(|format| format != Format::S8) && draw.stencil.is_none();
+    let tests_depth = experiment.depth_stencil.is_some_and(|format| format != Format::S8) && draw.stencil.is_none();
     pipeline.depth = tests_depth.then_some(DepthTest { compare: vk::CompareOp::LESS_OR_EQUAL, write: true });
     pipeline.stencil = draw.stencil;
-    pipeline.multisample.samples = job.samples;
+    pipeline.multisample.samples = experiment.samples;
     pipeline.multisample.alpha_to_coverage = draw.alpha_to_coverage;
     pipeline.multisample.alpha_to_one = draw.alpha_to_one;
     sample_mask::apply(&mut pipeline, draw.static_mask);
@@ -65,8 +65,8 @@ pub fn describe(job: &Job, draw: &Draw) -> Graphics {
         sample_shading::apply(&mut pipeline, fraction);
     }
     apply_locations(&mut pipeline, draw);
-    apply_coverage(&mut pipeline, job, draw);
-    apply_rates(&mut pipeline, job, draw);
+    apply_coverage(&mut pipeline, experiment, draw);
+    apply_rates(&mut pipeline, experiment, draw);
     pipeline
 }
 
@@ -89,9 +89,9 @@ fn apply_locations(pipeline: &mut Graphics, draw: &Draw) {
     }
 }
 
-fn apply_coverage(pipeline: &mut Graphics, job: &Job, draw: &Draw) {
-    if job.color_samples != job.samples {
-        mixed_samples::apply_counts(pipeline, job.color_samples);
+fn apply_coverage(pipeline: &mut Graphics, experiment: &Experiment, draw: &Draw) {
+    if experiment.color_samples != experiment.samples {
+        mixed_samples::apply_counts(pipeline, experiment.color_samples);
     }
     if draw.truncate {
         mixed_samples::apply_truncation(pipeline);
@@ -104,13 +104,13 @@ fn apply_coverage(pipeline: &mut Graphics, job: &Job, draw: &Draw) {
     }
 }
 
-fn apply_rates(pipeline: &mut Graphics, job: &Job, draw: &Draw) {
+fn apply_rates(pipeline: &mut Graphics, experiment: &Experiment, draw: &Draw) {
     match draw.rate {
         Some((rate, combiners)) if draw.rate_enums => shading_rate::apply_enums(pipeline, rate, combiners),
         Some((rate, combiners)) => shading_rate::apply(pipeline, rate, combiners),
         None => {}
     }
-    match &job.tiles {
+    match &experiment.tiles {
         Some(Tiles::Attachment(_)) => pipeline.flags |= shading_rate::ATTACHMENT_PIPELINE_FLAGS,
         Some(Tiles::Palette(rates)) => rate_image::apply(pipeline, rates),
         Some(Tiles::HalfDensity) => pipeline.flags |= density_map::PIPELINE_FLAGS,

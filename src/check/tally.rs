@@ -5,8 +5,8 @@ use std::fmt::Display;
 use anyhow::{Result, ensure};
 use glam::UVec2;
 
-use super::bench::Samples;
 use super::model::{self, Positions, Triangle};
+use super::runner::Samples;
 use super::scenes::SIDE;
 
 /// The first broken promise of a check.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::bench::Bench;
+use super::runner::Runner;
 use super::tally::{Mismatch, Tally};
 use super::{Check, Outcome, Status};
 use crate::caps::Gpu;
@@ -44,11 +44,11 @@ pub(super) struct Reply {
 
 /// Answers requests until standard input ends.
 pub fn serve(gpu: &Gpu) -> Result<()> {
-    let (checks, mut bench) = (Check::all(), None);
+    let (checks, mut runner) = (Check::all(), None);
     for line in requests() {
         let request: Request = serde_json::from_str(&line)?;
         let check = checks.iter().find(|check| check.name == request.name).context("no such check")?;
-        let reply = reply(run(gpu, &mut bench, check, request.injection));
+        let reply = reply(run(gpu, &mut runner, check, request.injection));
         writeln!(std::io::stdout(), "{MARK}{}", serde_json::to_string(&reply)?)?;
     }
     Ok(())
@@ -67,13 +67,13 @@ fn requests() -> mpsc::Receiver<String> {
     receiver
 }
 
-fn run(gpu: &Gpu, slot: &mut Option<Bench>, check: &Check, injection: Option<Injection>) -> Result<Outcome> {
+fn run(gpu: &Gpu, slot: &mut Option<Runner>, check: &Check, injection: Option<Injection>) -> Result<Outcome> {
     let features = check.device_features(&gpu.caps);
-    let bench = match slot.take().filter(|bench| bench.enabled == features) {
-        Some(bench) => slot.insert(bench),
-        None => slot.insert(Bench::open(gpu, features)?),
+    let runner = match slot.take().filter(|runner| runner.enabled == features) {
+        Some(runner) => slot.insert(runner),
+        None => slot.insert(Runner::open(gpu, features)?),
     };
-    bench.fault = match injection {
+    runner.fault = match injection {
         None => None,
         Some(Injection::Fault) => Some(check.family.fault),
         Some(Injection::Crash) => std::process::abort(),
@@ -82,7 +82,7 @@ fn run(gpu: &Gpu, slot: &mut Option<Bench>, check: &Check, injection: Option<Inj
         },
     };
     let mut tally = Tally::default();
-    let fact = (check.family.run)(bench, check.case, &mut tally)?;
+    let fact = (check.family.run)(runner, check.case, &mut tally)?;
     let compared = format!("{} comparisons agree", tally.finish()?);
     let detail = fact.as_ref().map_or(compared.clone(), |fact| format!("{compared}; {fact}"));
     Ok(Outcome { fact, ..Outcome::new(Status::Pass, detail) })

@@ -90,7 +90,7 @@ fn given(options: &Options, arguments: &Arguments) -> Result<Option<Capture>> {
 
 fn measure(options: &Options, samples: u32) -> Result<(Capture, String)> {
     let context = Context::new(options)?;
-    let mut rig = capture::Rig::new(&context.gpu, samples)?;
+    let mut rig = capture::MaskRenderer::new(&context.gpu, samples)?;
     let pattern = capture::measure(&mut rig)?;
     let verified_alphas = capture::verify(&mut rig, &pattern)?;
     note(format_args!(

@@ -10,7 +10,6 @@ use serde_json::json;
 use crate::app::target::{Target, parse_mode, parse_size};
 use crate::app::{Context, Options, print, text};
 use crate::explain::{Section, explain, typical_content};
-use crate::features::device_request;
 use crate::mode::Mode;
 use crate::plan::{Traits, plan};
 
@@ -36,7 +35,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     if !options.json {
         return print(Vec::from_iter(sections.iter().map(section)).join("\n\n"));
     }
-    let extensions = device_request(caps, &plan.needs).extensions;
+    let extensions = caps.device_request(&plan.needs).extensions;
     let attachments = plan.picture.targets.iter().map(|image| {
         json!({
             "name": <&str>::from(image.role),

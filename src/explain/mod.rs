@@ -10,7 +10,7 @@ use bytesize::ByteSize;
 use serde::Serialize;
 
 use crate::caps::Caps;
-use crate::features::{self, Route, density_map, resolve, shading_rate};
+use crate::features::{Route, density_map, resolve, shading_rate};
 use crate::gpu::Chain;
 use crate::mode::{Base, Mode, RateSource, RateVia};
 use crate::plan::{Drawing, ListRule, Plan, Prepass, Raster, Store, Target, Traits};
@@ -92,7 +92,7 @@ fn rounded(number: f64) -> f64 {
 }
 
 fn device(plan: &Plan, caps: &Caps) -> Vec<Row> {
-    let request = features::device_request(caps, &plan.needs);
+    let request = caps.device_request(&plan.needs);
     let extensions = Vec::from_iter(request.extensions.iter().map(|name| name.to_string_lossy()));
     let mut rows = vec![
         row("in every mode", "Vulkan 1.3, bufferDeviceAddress, fragmentStoresAndAtomics and independentBlend"),

@@ -10,7 +10,7 @@
 use ash::{nv, vk};
 
 use super::{Definition, Route};
-use crate::caps::Format;
+use crate::format::Format;
 use crate::gpu::Graphics;
 
 /// There is no feature struct: the extension is enough.

@@ -18,7 +18,7 @@ use ash::{amd, nv, vk};
 use serde::{Deserialize, Serialize};
 
 use super::{Definition, Feature, Route};
-use crate::caps::{Counts, Format, FormatCounts};
+use crate::format::{Counts, Format, FormatCounts};
 use crate::gpu::{Adapter, Graphics};
 use crate::mode::{Modulate, Reduce};
 

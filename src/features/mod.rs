@@ -18,13 +18,11 @@ pub mod sample_mask;
 pub mod sample_shading;
 pub mod shading_rate;
 
-use std::collections::BTreeSet;
 use std::ffi::CStr;
 
 use serde::{Deserialize, Serialize};
 use strum::{IntoEnumIterator, VariantNames};
 
-use crate::caps::Caps;
 use crate::error::{BadInput, unknown};
 use crate::gpu::{Adapter, DeviceRequest};
 
@@ -108,8 +106,8 @@ pub struct Definition {
     pub builds_on: Option<Feature>,
     /// Whether a device that lists the extension really has it.
     pub offered: fn(&Adapter) -> bool,
-    /// Adds what device creation needs besides the extension.
-    pub enable: fn(&Caps, &mut DeviceRequest),
+    /// Adds what device creation needs besides the extension. Only shading rates have parts to choose among.
+    pub enable: fn(&shading_rate::Support, &mut DeviceRequest),
 }
 
 impl Definition {
@@ -170,12 +168,6 @@ impl Feature {
         definition.extension.and_then(|name| name.to_str().ok()).unwrap_or(definition.source)
     }
 
-    /// How a device carries it out, and why.
-    pub fn route(self, caps: &Caps) -> (Route, &'static str) {
-        let definition = self.definition();
-        if caps.has(self) { (Route::Native, definition.native) } else { definition.fallback }
-    }
-
     /// The feature that stands for a sample count; 1 and 4 are guaranteed and have none.
     pub fn for_sample_count(count: u32) -> Option<Self> {
         Self::iter().find(|feature| feature.sample_count() == Some(count))
@@ -223,14 +215,4 @@ impl From<Feature> for String {
     fn from(feature: Feature) -> Self {
         feature.to_string()
     }
-}
-
-/// The extensions and feature structs that enable exactly these features.
-pub fn device_request(caps: &Caps, needs: &BTreeSet<Feature>) -> DeviceRequest {
-    let mut request = DeviceRequest::default();
-    for definition in needs.iter().map(|feature| feature.definition()) {
-        request.extensions.extend(definition.extension);
-        (definition.enable)(caps, &mut request);
-    }
-    request
 }

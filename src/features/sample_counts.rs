@@ -1,7 +1,7 @@
 //! Sample counts beyond the guaranteed 1 and 4.
 //!
 //! A count is usable only where the framebuffer's limit *and* each attached format allow it, and the sets can have
-//! gaps; see [`FormatCounts`](crate::caps::FormatCounts).
+//! gaps; see [`FormatCounts`](crate::format::FormatCounts).
 //!
 //! **Fallback.** One single-sample pass per position, with the geometry shifted so that the position lands on the
 //! pixel centre. `shaders/surface/interpolate.glsl` moves shading back, or it would be supersampling.

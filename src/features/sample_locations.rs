@@ -13,7 +13,7 @@ use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Definition, Route};
-use crate::caps::Counts;
+use crate::format::Counts;
 use crate::gpu::{Adapter, Chain, Graphics, Image};
 use crate::mode::Pattern;
 

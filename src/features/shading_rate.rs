@@ -14,7 +14,7 @@ use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Definition, Feature, Route};
-use crate::caps::Counts;
+use crate::format::Counts;
 use crate::gpu::{Adapter, Chain, Commands, Graphics, Image, Use};
 use crate::mode::{Combiner, Rate};
 
@@ -26,11 +26,11 @@ pub const FEATURE: Definition = Definition {
     offered: |adapter| {
         adapter.features::<vk::PhysicalDeviceFragmentShadingRateFeaturesKHR>().pipeline_fragment_shading_rate != 0
     },
-    enable: |caps, request| {
+    enable: |support, request| {
         let features = vk::PhysicalDeviceFragmentShadingRateFeaturesKHR::default()
             .pipeline_fragment_shading_rate(true)
-            .primitive_fragment_shading_rate(caps.rates.primitive)
-            .attachment_fragment_shading_rate(caps.rates.tile.is_some());
+            .primitive_fragment_shading_rate(support.primitive)
+            .attachment_fragment_shading_rate(support.tile.is_some());
         request.chain.push(features);
     },
     ..Definition::PLAIN

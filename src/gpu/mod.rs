@@ -32,5 +32,7 @@ pub use device::{Device, DeviceRequest};
 pub use image::{Image, ImageDesc};
 pub use instance::Instance;
 pub use pass::{Attachment, Load, Pass, Region};
-pub use pipeline::{Blend, ColorTarget, DepthTest, Graphics, Multisample, Pipeline, Spirv, VertexLayout};
+pub use pipeline::{Blend, ColorTarget, DepthTest, Graphics, Multisample, Pipeline, VertexLayout};
 pub use usage::Use;
+
+pub use crate::shaders::Spirv;

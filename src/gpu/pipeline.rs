@@ -6,24 +6,7 @@ use anyhow::{Context, Result};
 use ash::vk;
 
 use super::image::aspects;
-use super::{Chain, Device, Layout, Slot};
-
-/// One compiled shader.
-#[derive(Clone, Copy)]
-pub struct Spirv {
-    /// Its source file.
-    pub name: &'static str,
-    /// The names that were defined.
-    pub defines: &'static [&'static str],
-    /// The module.
-    pub code: &'static [u8],
-}
-
-impl std::fmt::Debug for Spirv {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{} {:?}", self.name, self.defines)
-    }
-}
+use super::{Chain, Device, Layout, Slot, Spirv};
 
 /// How a fragment's output meets what an attachment holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

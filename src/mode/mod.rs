@@ -2,7 +2,6 @@
 
 mod base;
 mod locations;
-mod random;
 mod values;
 mod view;
 
@@ -11,7 +10,6 @@ use std::str::FromStr;
 
 pub use base::{Base, CoverageStorage};
 pub use locations::{Layout, Locations, NamedLayout, Pattern};
-pub use random::random;
 pub use values::*;
 pub use view::View;
 

@@ -11,8 +11,6 @@ mod rates;
 mod rules;
 mod store;
 mod targets;
-#[cfg(test)]
-mod tests;
 
 use std::collections::BTreeSet;
 

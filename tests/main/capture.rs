@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 use samplescope::caps::Gpu;
-use samplescope::capture::{self, MaskSource, Rig};
+use samplescope::capture::{self, MaskRenderer, MaskSource};
 use samplescope::gpu::Instance;
 use samplescope::mode::PatternName;
 use serde_json::{Value, json};
@@ -39,7 +39,7 @@ fn a_capture_has_the_promised_end_points_and_reads_back_unchanged() {
 #[test]
 fn built_in_patterns_replay_on_this_driver() {
     let gpu = Gpu::choose(&Instance::new(false, &[]).unwrap().adapters().unwrap(), None).unwrap();
-    let mut rig = Rig::new(&gpu, 4).unwrap();
+    let mut rig = MaskRenderer::new(&gpu, 4).unwrap();
     let mut replay = |name, alpha: f32, width: u32, height: u32| {
         rig.masks(&[alpha], UVec2::new(width, height), capture::built_in(name).as_ref()).unwrap().remove(0)
     };

@@ -3,9 +3,10 @@
 //! `SWEEP=2000` draws that many pictures in place of the quick slice, and `SWEEP_SEED` picks other ones.
 
 use samplescope::features::Feature;
-use samplescope::mode::{self, View};
+use samplescope::mode::View;
 use strum::IntoEnumIterator;
 
+use crate::random::random_mode;
 use crate::rig::{Job, lesson};
 
 /// Small scenes that between them have lights, cut-outs, blending, textures, patterns and stencil paths.
@@ -30,7 +31,7 @@ fn random_combinations_draw_something_without_errors() {
             let without = rng.choice(["", "all", &removed.join(",")]).unwrap().to_owned();
             let view = if rng.bool() { View::Picture } else { rng.choice(View::iter()).unwrap() };
             let job = Job { view, without, time: rng.f32() * 9.0, ..Job::new(scenes[scene].clone(), width, height) };
-            (SCENES[scene], job, mode::random(&mut rng))
+            (SCENES[scene], job, random_mode(&mut rng))
         })
         .find(|(_, job, mode)| job.try_plan(&mode.to_string()).is_ok())
         .unwrap();

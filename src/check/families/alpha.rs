@@ -29,18 +29,18 @@ fn with_alpha(triangle: Triangle, alpha: f32) -> Triangle {
     Triangle { color: [red, green, blue, alpha], ..triangle }
 }
 
-fn end_points(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    let job = |triangles: &[Triangle]| {
-        Job::new(case.samples, [Draw { alpha_to_coverage: true, ..Draw::paint(triangles) }]).with_depth()
+fn end_points(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
+    let experiment = |triangles: &[Triangle]| {
+        Experiment::new(case.samples, [Draw { alpha_to_coverage: true, ..Draw::paint(triangles) }]).with_depth()
     };
     let mut triangles = scenes::stacked();
     triangles[1] = Triangle { mask: 0, ..with_alpha(triangles[1], 0.0) };
-    let observed = bench.run(job(&triangles))?;
+    let observed = runner.run(experiment(&triangles))?;
     super::depth::compare(tally, &observed, &Positions::standard(case.samples), &triangles, Format::D32);
 
     let mut shares = Vec::new();
     for alpha in [0.25, 0.5, 0.75] {
-        let observed = bench.run(job(&[with_alpha(scenes::everywhere(WHITE), alpha)]))?;
+        let observed = runner.run(experiment(&[with_alpha(scenes::everywhere(WHITE), alpha)]))?;
         let kept: f32 =
             model::samples(0..SIDE, case.samples).map(|(at, sample)| observed.color.at(at, sample)[0]).sum();
         shares.push(format!("{:.0}%", 100.0 * kept / (SIDE * SIDE * case.samples) as f32));
@@ -48,7 +48,7 @@ fn end_points(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     Ok(Some(format!("samples kept at alpha 0.25, 0.5 and 0.75: {}", shares.join(" "))))
 }
 
-fn to_one(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn to_one(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     let opaque = scenes::shapes();
     let translucent = Vec::from_iter(opaque.iter().map(|&triangle| with_alpha(triangle, 0.25)));
     let invisible = Draw::paint(&[with_alpha(scenes::everywhere(WHITE), 0.0)]);
@@ -57,6 +57,10 @@ fn to_one(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
         Draw { alpha_to_one: true, alpha_to_coverage: true, ..invisible },
     ];
     tally.about("colour");
-    tally.picture(&bench.run(Job::new(case.samples, draws))?.color, &Positions::standard(case.samples), &opaque);
+    tally.picture(
+        &runner.run(Experiment::new(case.samples, draws))?.color,
+        &Positions::standard(case.samples),
+        &opaque,
+    );
     Ok(None)
 }

@@ -2,7 +2,7 @@
 
 use super::locations;
 use super::prelude::*;
-use crate::check::job::Between;
+use crate::check::experiment::Between;
 use crate::check::model::DEPTH_STEP;
 
 /// Far above the rounding of any depth format, and well below the change from one sixteenth of a pixel to the next.
@@ -57,32 +57,36 @@ pub fn compare(tally: &mut Tally, observed: &Observed, positions: &Positions, tr
     tally.picture(&observed.color, positions, triangles);
 }
 
-fn depth(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn depth(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     let triangles = scenes::crossing();
     for format in [Format::D16, Format::D32, Format::D24S8, Format::D32S8] {
-        if attaches(&bench.caps, format, case.samples).is_ok() {
-            let job = Job { depth_stencil: Some(format), ..Job::new(case.samples, [Draw::paint(&triangles)]) };
-            compare(tally, &bench.run(job)?, &Positions::standard(case.samples), &triangles, format);
+        if attaches(&runner.caps, format, case.samples).is_ok() {
+            let experiment =
+                Experiment { depth_stencil: Some(format), ..Experiment::new(case.samples, [Draw::paint(&triangles)]) };
+            compare(tally, &runner.run(experiment)?, &Positions::standard(case.samples), &triangles, format);
         }
     }
     Ok(None)
 }
 
-fn across_transitions(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    let (triangles, positions) = (scenes::crossing(), locations::scattered(&bench.caps, case, 35));
+fn across_transitions(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
+    let (triangles, positions) = (scenes::crossing(), locations::scattered(&runner.caps, case, 35));
     let draws = triangles.chunks(1).map(|one| Draw { locations: Some(positions.clone()), ..Draw::paint(one) });
-    let job = Job { between: Between::Transition, ..Job::new(case.samples, Vec::from_iter(draws)).with_depth() };
-    compare(tally, &bench.run(job)?, &positions, &triangles, Format::D32);
+    let experiment = Experiment {
+        between: Between::Transition,
+        ..Experiment::new(case.samples, Vec::from_iter(draws)).with_depth()
+    };
+    compare(tally, &runner.run(experiment)?, &positions, &triangles, Format::D32);
     Ok(None)
 }
 
-fn stencil(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn stencil(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     let (triangles, positions) = (scenes::shapes(), Positions::standard(case.samples));
     for format in Format::STENCILS {
-        if bench.caps.formats[&format].attachment.has(case.samples) {
+        if runner.caps.formats[&format].attachment.has(case.samples) {
             let reveal = Draw::paint(&[scenes::everywhere(WHITE)]).where_stencil_is(2);
-            let job = Job::new(case.samples, [Draw::count_in_stencil(&triangles), reveal]);
-            let observed = bench.run(Job { depth_stencil: Some(format), ..job })?;
+            let experiment = Experiment::new(case.samples, [Draw::count_in_stencil(&triangles), reveal]);
+            let observed = runner.run(Experiment { depth_stencil: Some(format), ..experiment })?;
             tally.about(format_args!("white where {format} counted two triangles"));
             tally.colors(&observed.color, case.samples, |pixel, sample| {
                 if positions.layers(&triangles, pixel, sample) == 2 { WHITE } else { BACKGROUND }

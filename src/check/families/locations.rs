@@ -30,7 +30,7 @@ pub const FAMILIES: &[Family] = &[
         rule: "each sample is where the pipeline puts it, in a grid of any size that divides the largest",
         offered: |caps, case| movable(caps, case).and(rasterizes(caps, case)),
         fault: Fault::StandardLocations,
-        run: |bench, case, tally| custom(bench, case, tally, false),
+        run: |runner, case, tally| custom(runner, case, tally, false),
         ..CUSTOM
     },
     Family {
@@ -39,7 +39,7 @@ pub const FAMILIES: &[Family] = &[
         // Without that property, the command needs a structure that dynamic rendering has no place for.
         offered: |caps, case| variable(caps, case).and(rasterizes(caps, case)),
         fault: Fault::BakedLocations,
-        run: |bench, case, tally| custom(bench, case, tally, true),
+        run: |runner, case, tally| custom(runner, case, tally, true),
         ..CUSTOM
     },
     Family {
@@ -80,17 +80,17 @@ pub fn scattered(caps: &Caps, case: Case, seed: i32) -> Positions {
 /// Draws triangles, and returns a number for each sample: the stored red, or at a count that has no attachments,
 /// what `from_log` makes of the indices of the triangles whose input mask holds the sample.
 fn per_sample(
-    bench: &mut Bench,
+    runner: &mut Runner,
     samples: u32,
     draw: Draw,
     from_log: fn(BTreeSet<u32>) -> f32,
 ) -> Result<impl Fn(UVec2, u32) -> f32 + use<>> {
-    let mut job = Job::logged(&bench.caps, samples, draw);
-    let stored = job.color.is_some();
+    let mut experiment = Experiment::logged(&runner.caps, samples, draw);
+    let stored = experiment.color.is_some();
     if !stored {
-        job.draws[0].probe = Probe::InputMask;
+        experiment.draws[0].probe = Probe::InputMask;
     }
-    let observed = bench.run(job)?;
+    let observed = runner.run(experiment)?;
     let mut by_pixel = HashMap::<_, Vec<_>>::new();
     observed.log.into_iter().for_each(|seen| by_pixel.entry(seen.pixel).or_default().push(seen));
     Ok(move |pixel: UVec2, sample: u32| {
@@ -104,11 +104,11 @@ fn per_sample(
 }
 
 /// Finds each sample by the last blade of a ruler that covers it, and compares that with where it should be.
-fn measure(bench: &mut Bench, tally: &mut Tally, expected: &Positions, state: &Draw) -> Result<()> {
+fn measure(runner: &mut Runner, tally: &mut Tally, expected: &Positions, state: &Draw) -> Result<()> {
     let samples = expected.samples();
     let mut along = |axis: usize| {
         let draw = Draw { triangles: scenes::ruler(axis), ..state.clone() };
-        per_sample(bench, samples, draw, |blades| blades.last().map_or(f32::NAN, |&last| last as f32))
+        per_sample(runner, samples, draw, |blades| blades.last().map_or(f32::NAN, |&last| last as f32))
     };
     let (x, y) = (along(0)?, along(1)?);
     for (pixel, sample) in model::samples(RULED, samples) {
@@ -120,38 +120,39 @@ fn measure(bench: &mut Bench, tally: &mut Tally, expected: &Positions, state: &D
     Ok(())
 }
 
-fn standard(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn standard(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     tally.about("position in sixteenths");
-    measure(bench, tally, &Positions::standard(case.samples), &Draw::paint(&[]))?;
+    measure(runner, tally, &Positions::standard(case.samples), &Draw::paint(&[]))?;
     Ok(None)
 }
 
-fn custom(bench: &mut Bench, case: Case, tally: &mut Tally, dynamic_locations: bool) -> Fact {
-    let largest = bench.caps.locations.grids[&case.samples];
+fn custom(runner: &mut Runner, case: Case, tally: &mut Tally, dynamic_locations: bool) -> Fact {
+    let largest = runner.caps.locations.grids[&case.samples];
     let sizes = model::pixels(1..largest.max_element() + 1).filter(|&grid| largest % grid == UVec2::ZERO);
     for (seed, grid) in (35..).zip(sizes) {
         let positions = Positions::scattered(case.samples, grid, seed);
         tally.about(format_args!("position in sixteenths, {}×{} grid", grid.x, grid.y));
         let state = Draw { locations: Some(positions.clone()), dynamic_locations, ..Draw::paint(&[]) };
-        measure(bench, tally, &positions, &state)?;
+        measure(runner, tally, &positions, &state)?;
     }
-    let properties: vk::PhysicalDeviceSampleLocationsPropertiesEXT = bench.adapter().properties();
+    let properties: vk::PhysicalDeviceSampleLocationsPropertiesEXT = runner.adapter().properties();
     let vk::Extent2D { width, height } = properties.max_sample_location_grid_size;
     let fact =
         format!("the largest grid is {}×{}; maxSampleLocationGridSize is {width}×{height}", largest.x, largest.y);
     Ok((!dynamic_locations).then_some(fact))
 }
 
-fn changing(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn changing(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     let shapes = scenes::shapes();
-    let patterns = [35, 210, 77, 140].map(|seed| scattered(&bench.caps, case, seed));
+    let patterns = [35, 210, 77, 140].map(|seed| scattered(&runner.caps, case, seed));
     for dynamic_locations in [false, true] {
         let draw = |(shape, positions): (&Triangle, &Positions)| Draw {
             locations: Some(positions.clone()),
             dynamic_locations,
             ..Draw::paint(&[*shape])
         };
-        let observed = bench.run(Job::new(case.samples, Vec::from_iter(shapes.iter().zip(&patterns).map(draw))))?;
+        let observed =
+            runner.run(Experiment::new(case.samples, Vec::from_iter(shapes.iter().zip(&patterns).map(draw))))?;
         tally.about(if dynamic_locations { "colour, with dynamic state" } else { "colour, with static state" });
         tally.colors(&observed.color, case.samples, |pixel, sample| {
             let mut drawn = shapes.iter().zip(&patterns);
@@ -162,10 +163,10 @@ fn changing(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     Ok(None)
 }
 
-fn watertight(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn watertight(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     let mesh = scenes::mesh(&Positions::standard(case.samples));
     let draw = Draw { blend: Blend::Add, ..Draw::paint(&mesh) };
-    let times = per_sample(bench, case.samples, draw, |triangles| triangles.len() as f32)?;
+    let times = per_sample(runner, case.samples, draw, |triangles| triangles.len() as f32)?;
     tally.about("times covered");
     // The mesh's outer edges are shared with nothing.
     for (pixel, sample) in model::samples(1..SIDE - 1, case.samples) {

@@ -9,7 +9,7 @@ pub const FAMILIES: &[Family] = &[
         rule: "gl_SampleMaskIn holds exactly the samples that the triangle covers",
         section: "fragops-shader-samplemask",
         cases: Cases::EVERY_COUNT,
-        run: |bench, case, tally| input(bench, tally, Job::new(case.samples, [recording(Probe::InputMask)])),
+        run: |runner, case, tally| input(runner, tally, Experiment::new(case.samples, [recording(Probe::InputMask)])),
         ..Family::USUAL
     },
     Family {
@@ -22,8 +22,12 @@ pub const FAMILIES: &[Family] = &[
             let lacking = format_args!("{}× rasterization without attachments", case.samples);
             require(caps.framebuffer.no_attachments.has(case.samples), lacking)
         },
-        run: |bench, case, tally| {
-            input(bench, tally, Job { color: None, ..Job::new(case.samples, [recording(Probe::InputMask)]) })
+        run: |runner, case, tally| {
+            input(
+                runner,
+                tally,
+                Experiment { color: None, ..Experiment::new(case.samples, [recording(Probe::InputMask)]) },
+            )
         },
         ..Family::USUAL
     },
@@ -35,8 +39,8 @@ pub const FAMILIES: &[Family] = &[
         needs: &[Feature::SampleMask],
         offered: with_depth,
         fault: Fault::NoStaticMask,
-        run: |bench, case, tally| {
-            removal(bench, case, tally, |one| Draw { static_mask: one.mask, ..Draw::paint(&[*one]) })
+        run: |runner, case, tally| {
+            removal(runner, case, tally, |one| Draw { static_mask: one.mask, ..Draw::paint(&[*one]) })
         },
         ..Family::USUAL
     },
@@ -48,7 +52,7 @@ pub const FAMILIES: &[Family] = &[
         needs: &[Feature::SampleMask],
         offered: with_depth,
         fault: Fault::NoShaderMask,
-        run: |bench, case, tally| removal(bench, case, tally, |one| Draw::new(&[*one], Probe::Mask)),
+        run: |runner, case, tally| removal(runner, case, tally, |one| Draw::new(&[*one], Probe::Mask)),
         ..Family::USUAL
     },
     Family {
@@ -115,25 +119,26 @@ pub fn compare_logged(tally: &mut Tally, observed: &Observed, count: usize, expe
     }
 }
 
-fn input(bench: &mut Bench, tally: &mut Tally, job: Job) -> Fact {
-    let (triangles, positions) = (job.draws[0].triangles.clone(), Positions::standard(job.samples));
+fn input(runner: &mut Runner, tally: &mut Tally, experiment: Experiment) -> Fact {
+    let (triangles, positions) = (experiment.draws[0].triangles.clone(), Positions::standard(experiment.samples));
     tally.about("input mask");
-    compare_logged(tally, &bench.run(job)?, triangles.len(), |index, pixel| {
+    compare_logged(tally, &runner.run(experiment)?, triangles.len(), |index, pixel| {
         positions.coverage(&triangles[index], pixel)
     });
     Ok(None)
 }
 
-fn removal(bench: &mut Bench, case: Case, tally: &mut Tally, draw: fn(&Triangle) -> Draw) -> Fact {
+fn removal(runner: &mut Runner, case: Case, tally: &mut Tally, draw: fn(&Triangle) -> Draw) -> Fact {
     let triangles = scenes::masked(scenes::stacked());
-    let observed = bench.run(Job::new(case.samples, Vec::from_iter(triangles.iter().map(draw))).with_depth())?;
+    let observed =
+        runner.run(Experiment::new(case.samples, Vec::from_iter(triangles.iter().map(draw))).with_depth())?;
     super::depth::compare(tally, &observed, &Positions::standard(case.samples), &triangles, Format::D32);
     Ok(None)
 }
 
-fn overriding(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn overriding(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     let (triangles, positions) = (scenes::masked(scenes::shapes()), Positions::standard(case.samples));
-    let observed = bench.run(Job::new(case.samples, [Draw::new(&triangles, Probe::Override)]))?;
+    let observed = runner.run(Experiment::new(case.samples, [Draw::new(&triangles, Probe::Override)]))?;
     tally.about("colour");
     tally.colors(&observed.color, case.samples, |pixel, sample| {
         let writes =
@@ -143,34 +148,36 @@ fn overriding(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     Ok(None)
 }
 
-fn post_depth(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn post_depth(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     // A driver may skip the shader of a fragment that a later one hides, so only the last triangle is recorded.
     let (triangles, positions) = (scenes::stacked(), Positions::standard(case.samples));
     let (last, earlier) = triangles.split_at(1);
     let draws = [Draw::paint(earlier), Draw::new(last, Probe::PostDepth)];
-    let observed = bench.run(Job::new(case.samples, draws).with_depth())?;
+    let observed = runner.run(Experiment::new(case.samples, draws).with_depth())?;
     tally.about("input mask");
     compare_logged(tally, &observed, 1, |_, pixel| positions.written(&last[0], earlier, pixel));
     Ok(None)
 }
 
-fn post_stencil(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn post_stencil(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     let (triangles, positions) = (scenes::shapes(), Positions::standard(case.samples));
     let (last, earlier) = triangles.split_at(1);
     let draws = [Draw::count_in_stencil(earlier), Draw::new(last, Probe::PostDepth).where_stencil_is(0)];
-    let job = Job { depth_stencil: bench.caps.stencil_format(case.samples), ..Job::new(case.samples, draws) };
+    let experiment =
+        Experiment { depth_stencil: runner.caps.stencil_format(case.samples), ..Experiment::new(case.samples, draws) };
     tally.about("input mask");
-    compare_logged(tally, &bench.run(job)?, 1, |_, pixel| {
+    compare_logged(tally, &runner.run(experiment)?, 1, |_, pixel| {
         positions.mask(pixel, |point| last[0].covers(point) && !earlier.iter().any(|other| other.covers(point)))
     });
     Ok(None)
 }
 
-fn to_color(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn to_color(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     let (triangles, positions) = (scenes::masked(scenes::stacked()), Positions::standard(case.samples));
     let draw = Draw { coverage_to_color: true, ..Draw::new(&triangles, Probe::Integer) };
-    let job = Job { color: Some(coverage_to_color::FORMAT), ..Job::new(case.samples, [draw]).with_depth() };
-    let observed = bench.run(job)?;
+    let experiment =
+        Experiment { color: Some(coverage_to_color::FORMAT), ..Experiment::new(case.samples, [draw]).with_depth() };
+    let observed = runner.run(experiment)?;
     tally.about("stored mask");
     for (pixel, sample) in model::samples(0..SIDE, case.samples) {
         let written = |index: usize| positions.written(&triangles[index], &triangles[..index], pixel);
@@ -180,9 +187,10 @@ fn to_color(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     Ok(None)
 }
 
-fn through_fragment_mask(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn through_fragment_mask(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     let triangles = scenes::shapes();
-    let observed = bench.run(Job { fragment_mask: true, ..Job::new(case.samples, [Draw::paint(&triangles)]) })?;
+    let observed =
+        runner.run(Experiment { fragment_mask: true, ..Experiment::new(case.samples, [Draw::paint(&triangles)]) })?;
     tally.about("colour from fragmentFetchAMD");
     tally.picture(&observed.color, &Positions::standard(case.samples), &triangles);
     Ok(None)

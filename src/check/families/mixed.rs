@@ -35,9 +35,9 @@ pub const FAMILIES: &[Family] = &[
         needs: &[Feature::CoverageModulation, Feature::CoverageReduction],
         offered: |caps, case| combination(caps, case, Reduce::Truncate).map(drop),
         fault: Fault::Merged,
-        run: |bench, case, tally| {
-            let (job, triangles) = scene(&bench.caps, case, Reduce::Truncate)?;
-            truncation(bench, tally, job, Draw { truncate: true, ..Draw::paint(&triangles) })
+        run: |runner, case, tally| {
+            let (experiment, triangles) = scene(&runner.caps, case, Reduce::Truncate)?;
+            truncation(runner, tally, experiment, Draw { truncate: true, ..Draw::paint(&triangles) })
         },
         ..MERGED
     },
@@ -81,9 +81,10 @@ pub const FAMILIES: &[Family] = &[
         needs: &[Feature::MixedAttachments],
         offered: with_depth,
         fault: Fault::LostSample,
-        run: |bench, case, tally| {
-            let job = Job { color_samples: case.color_samples, ..Job::new(case.samples, []).with_depth() };
-            truncation(bench, tally, job, Draw::paint(&scenes::stacked()))
+        run: |runner, case, tally| {
+            let experiment =
+                Experiment { color_samples: case.color_samples, ..Experiment::new(case.samples, []).with_depth() };
+            truncation(runner, tally, experiment, Draw::paint(&scenes::stacked()))
         },
         ..MERGED
     },
@@ -96,41 +97,45 @@ fn combination(caps: &Caps, case: Case, reduce: Reduce) -> Result<Combination, S
     found.copied().ok_or(format!("no {}/{} {reduce} combination", case.samples, case.color_samples))
 }
 
-/// A job with no draws yet, and triangles for it. It has depth if the driver can have that many depth samples.
-fn scene(caps: &Caps, case: Case, reduce: Reduce) -> Result<(Job, Vec<Triangle>)> {
+/// An experiment with no draws yet, and triangles for it. It has depth if the driver can have that many depth samples.
+fn scene(caps: &Caps, case: Case, reduce: Reduce) -> Result<(Experiment, Vec<Triangle>)> {
     let found = combination(caps, case, reduce).map_err(anyhow::Error::msg)?;
-    let job = Job { color_samples: case.color_samples, ..Job::new(case.samples, []) };
+    let experiment = Experiment { color_samples: case.color_samples, ..Experiment::new(case.samples, []) };
     if found.with_depth {
-        return Ok((job.with_depth(), scenes::stacked()));
+        return Ok((experiment.with_depth(), scenes::stacked()));
     }
-    Ok((Job { depth_stencil: caps.stencil_format(case.samples).filter(|_| !found.alone), ..job }, scenes::shapes()))
+    Ok((
+        Experiment { depth_stencil: caps.stencil_format(case.samples).filter(|_| !found.alone), ..experiment },
+        scenes::shapes(),
+    ))
 }
 
-fn truncation(bench: &mut Bench, tally: &mut Tally, job: Job, draw: Draw) -> Fact {
-    let (triangles, positions, stored) = (draw.triangles.clone(), Positions::standard(job.samples), job.color_samples);
-    let observed = bench.run(Job { draws: vec![draw], ..job })?;
+fn truncation(runner: &mut Runner, tally: &mut Tally, experiment: Experiment, draw: Draw) -> Fact {
+    let (triangles, positions, stored) =
+        (draw.triangles.clone(), Positions::standard(experiment.samples), experiment.color_samples);
+    let observed = runner.run(Experiment { draws: vec![draw], ..experiment })?;
     tally.about("colour");
     tally.colors(&observed.color, stored, |pixel, sample| positions.color(&triangles, pixel, sample));
     Ok(None)
 }
 
-/// A merging job, and the raster samples behind each of its colour samples.
+/// A merging experiment, and the raster samples behind each of its colour samples.
 struct Merge {
-    job: Job,
+    experiment: Experiment,
     triangles: Vec<Triangle>,
     groups: HashMap<(UVec2, u32), u32>,
 }
 
 impl Merge {
     /// The groups are the driver's choice, so they are measured: raster sample i alone adds 2^i to its colour sample.
-    fn measure(bench: &mut Bench, case: Case, tally: &mut Tally) -> Result<Self> {
-        let (job, triangles) = scene(&bench.caps, case, Reduce::Merge)?;
+    fn measure(runner: &mut Runner, case: Case, tally: &mut Tally) -> Result<Self> {
+        let (experiment, triangles) = scene(&runner.caps, case, Reduce::Merge)?;
         // A half float holds a byte exactly.
         let bytes = |mask: u32| [(mask & 0xff) as f32, (mask >> 8) as f32, 0.0, 0.0];
         let masks = (0..case.samples).map(|sample| 1 << sample);
         let singles = Vec::from_iter(masks.map(|mask| Triangle { mask, ..scenes::everywhere(bytes(mask)) }));
         let draws = vec![Draw { blend: Blend::Add, ..Draw::new(&singles, Probe::Mask) }];
-        let observed = bench.run(Job { draws, ..job.clone() })?;
+        let observed = runner.run(Experiment { draws, ..experiment.clone() })?;
         let size = case.samples / case.color_samples;
         tally.about("raster samples in the group");
         let group = |(pixel, sample): (UVec2, u32)| {
@@ -141,24 +146,24 @@ impl Merge {
             });
             ((pixel, sample), group)
         };
-        Ok(Self { job, triangles, groups: model::samples(0..SIDE, case.color_samples).map(group).collect() })
+        Ok(Self { experiment, triangles, groups: model::samples(0..SIDE, case.color_samples).map(group).collect() })
     }
 
     /// Draws with some state. `write` gives a colour sample's new value from its old one, a triangle, and the group's
     /// samples that the triangle passes, of which there is at least one.
     fn compare(
         &self,
-        bench: &mut Bench,
+        runner: &mut Runner,
         tally: &mut Tally,
         draw: Draw,
         write: impl Fn(Vec4, &Triangle, u32) -> Vec4,
     ) -> Result<()> {
-        let (positions, triangles) = (Positions::standard(self.job.samples), draw.triangles.clone());
-        let observed = bench.run(Job { draws: vec![draw], ..self.job.clone() })?;
+        let (positions, triangles) = (Positions::standard(self.experiment.samples), draw.triangles.clone());
+        let observed = runner.run(Experiment { draws: vec![draw], ..self.experiment.clone() })?;
         for pixel in model::pixels(0..SIDE) {
             let written = |(index, triangle)| (triangle, positions.written(triangle, &triangles[..index], pixel));
             let fragments = Vec::from_iter(triangles.iter().enumerate().map(written));
-            for sample in 0..self.job.color_samples {
+            for sample in 0..self.experiment.color_samples {
                 let in_group =
                     fragments.iter().map(|&(triangle, mask)| (triangle, mask & self.groups[&(pixel, sample)]));
                 let expected = in_group
@@ -171,7 +176,7 @@ impl Merge {
     }
 
     fn share(&self, mask: u32) -> f32 {
-        (mask.count_ones() * self.job.color_samples) as f32 / self.job.samples as f32
+        (mask.count_ones() * self.experiment.color_samples) as f32 / self.experiment.samples as f32
     }
 
     fn modulated(&self, channels: Modulate, table: Option<Vec<f32>>) -> Draw {
@@ -179,19 +184,19 @@ impl Merge {
     }
 }
 
-fn merge(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    let merge = Merge::measure(bench, case, tally)?;
+fn merge(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
+    let merge = Merge::measure(runner, case, tally)?;
     tally.about("colour");
-    merge.compare(bench, tally, Draw::paint(&merge.triangles), |_, triangle, _| triangle.color.into())?;
+    merge.compare(runner, tally, Draw::paint(&merge.triangles), |_, triangle, _| triangle.color.into())?;
     let groups = (0..case.color_samples).map(|sample| format!("{:#x}", merge.groups[&(UVec2::ZERO, sample)]));
     Ok((case.color_samples > 1).then(|| format!("the first pixel's groups are {}", Vec::from_iter(groups).join(" "))))
 }
 
-fn modulation(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    let merge = Merge::measure(bench, case, tally)?;
+fn modulation(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
+    let merge = Merge::measure(runner, case, tally)?;
     for channels in [Modulate::Rgb, Modulate::Alpha, Modulate::Rgba] {
         tally.about(format_args!("colour with {channels} modulated"));
-        merge.compare(bench, tally, merge.modulated(channels, None), |_, triangle, mask| {
+        merge.compare(runner, tally, merge.modulated(channels, None), |_, triangle, mask| {
             let factor = |unless: Modulate| if channels == unless { 1.0 } else { merge.share(mask) };
             Vec4::from(triangle.color) * Vec4::splat(factor(Modulate::Alpha)).with_w(factor(Modulate::Rgb))
         })?;
@@ -199,34 +204,35 @@ fn modulation(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     Ok(None)
 }
 
-fn table(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    let merge = Merge::measure(bench, case, tally)?;
+fn table(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
+    let merge = Merge::measure(runner, case, tally)?;
     // Falling, unlike the default, and in steps that every driver must hold without rounding.
     let size = case.samples / case.color_samples;
     let table = Vec::from_iter((0..size).map(|index| (size - index) as f32 / size as f32));
     tally.about("colour");
-    merge.compare(bench, tally, merge.modulated(Modulate::Rgba, Some(table.clone())), |_, triangle, mask| {
+    merge.compare(runner, tally, merge.modulated(Modulate::Rgba, Some(table.clone())), |_, triangle, mask| {
         Vec4::from(triangle.color) * table.get(mask.count_ones() as usize - 1).copied().unwrap_or(f32::NAN)
     })?;
     Ok(None)
 }
 
-fn overrasterization(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    let mut merge = Merge::measure(bench, case, tally)?;
+fn overrasterization(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
+    let mut merge = Merge::measure(runner, case, tally)?;
     merge.triangles = scenes::shapes();
-    if combination(&bench.caps, case, Reduce::Merge).is_ok_and(|found| found.alone) {
-        merge.job.depth_stencil = None;
+    if combination(&runner.caps, case, Reduce::Merge).is_ok_and(|found| found.alone) {
+        merge.experiment.depth_stencil = None;
     }
     tally.about("blended colour");
     let draw = Draw { blend: Blend::Over, ..merge.modulated(Modulate::Rgba, None) };
-    merge.compare(bench, tally, draw, |old, triangle, mask| old.lerp(triangle.color.into(), merge.share(mask)))?;
+    merge.compare(runner, tally, draw, |old, triangle, mask| old.lerp(triangle.color.into(), merge.share(mask)))?;
     Ok(None)
 }
 
-fn to_color(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    let ((job, triangles), positions) = (scene(&bench.caps, case, Reduce::Merge)?, Positions::standard(case.samples));
+fn to_color(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
+    let ((experiment, triangles), positions) =
+        (scene(&runner.caps, case, Reduce::Merge)?, Positions::standard(case.samples));
     let draws = vec![Draw { coverage_to_color: true, ..Draw::new(&triangles, Probe::Integer) }];
-    let observed = bench.run(Job { color: Some(coverage_to_color::FORMAT), draws, ..job })?;
+    let observed = runner.run(Experiment { color: Some(coverage_to_color::FORMAT), draws, ..experiment })?;
     tally.about("stored mask");
     for pixel in model::pixels(0..SIDE) {
         let mut masks =

@@ -29,13 +29,13 @@ mod prelude {
     pub(super) use glam::UVec2;
 
     pub(super) use crate::caps::{Caps, Format};
-    pub(super) use crate::check::bench::{Bench, Observed};
     pub(super) use crate::check::catalogue::{
         Case, Cases, Family, Offer, attaches, rasterizes, require, with_color, with_depth,
     };
+    pub(super) use crate::check::experiment::{Draw, Experiment, Probe};
     pub(super) use crate::check::fault::Fault;
-    pub(super) use crate::check::job::{Draw, Job, Probe};
     pub(super) use crate::check::model::{self, BACKGROUND, PIXEL, Positions, Triangle};
+    pub(super) use crate::check::runner::{Observed, Runner};
     pub(super) use crate::check::scenes::{self, SIDE, WHITE};
     pub(super) use crate::check::tally::{Place, Tally};
     pub(super) use crate::features::Feature;

@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 
 use super::prelude::*;
 use super::shading;
-use crate::check::job::Tiles;
+use crate::check::attachments::tile_size;
+use crate::check::experiment::Tiles;
 use crate::check::scenes::WIDE_SIDE;
-use crate::check::targets::tile_size;
 use crate::features::shading_rate::supersampling_code;
 use crate::mode::Combiner::{self, Keep, Replace};
 use crate::mode::Rate;
@@ -34,7 +34,7 @@ macro_rules! by_combiner {
                 per_primitive(caps, case).and(require(caps.rates.has_combiner(Combiner::$combiner), lacking))
             },
             fault: Fault::WrongCombiner,
-            run: |bench, case, tally| combining(bench, case, tally, Combiner::$combiner),
+            run: |runner, case, tally| combining(runner, case, tally, Combiner::$combiner),
             ..RATE
         }
     };
@@ -141,22 +141,25 @@ fn clamped(asked: Rate, supported: &[Rate]) -> Vec<Rate> {
     allowed
 }
 
-fn wide_job(case: Case, primitive_rate: Rate, rate: Option<(Rate, [Combiner; 2])>) -> Job {
+fn wide_job(case: Case, primitive_rate: Rate, rate: Option<(Rate, [Combiner; 2])>) -> Experiment {
     let triangle = Triangle { rate: primitive_rate.code(), ..scenes::wide() };
-    Job { side: WIDE_SIDE, ..Job::new(case.samples, [Draw { rate, ..Draw::new(&[triangle], Probe::Rate) }]) }
+    Experiment {
+        side: WIDE_SIDE,
+        ..Experiment::new(case.samples, [Draw { rate, ..Draw::new(&[triangle], Probe::Rate) }])
+    }
 }
 
-/// Runs a job of the wide triangle. Each covered sample must come from the fragment around it, of an allowed size.
+/// Runs an experiment of the wide triangle. Each covered sample must come from the fragment around it, of an allowed size.
 /// Returns the sizes seen.
 fn expect_rates(
-    bench: &mut Bench,
+    runner: &mut Runner,
     tally: &mut Tally,
-    job: Job,
+    experiment: Experiment,
     allowed: impl Fn(UVec2) -> Vec<Rate>,
 ) -> Result<Vec<String>> {
-    let (positions, triangle) = (Positions::standard(job.samples), scenes::wide());
+    let (positions, triangle) = (Positions::standard(experiment.samples), scenes::wide());
     let mut sizes = BTreeSet::new();
-    let observed = bench.run(job)?;
+    let observed = runner.run(experiment)?;
     for pixel in model::pixels(0..WIDE_SIDE) {
         let (allowed, coverage) = (allowed(pixel), positions.coverage(&triangle, pixel));
         for sample in 0..positions.samples() {
@@ -188,38 +191,39 @@ fn tiled(caps: &Caps, tiles: &Tiles, rates: &[Rate]) -> Result<impl Fn(UVec2) ->
     Ok(move |pixel: UVec2| rates[Tiles::index(pixel / tile, rates.len())])
 }
 
-fn each_rate(bench: &mut Bench, case: Case, tally: &mut Tally, job: impl Fn(Rate) -> Job) -> Fact {
-    let supported = supported(&bench.caps, case);
+fn each_rate(runner: &mut Runner, case: Case, tally: &mut Tally, experiment: impl Fn(Rate) -> Experiment) -> Fact {
+    let supported = supported(&runner.caps, case);
     for rate in Rate::ALL {
         tally.about(format_args!("fragment when {rate} is asked for"));
         let allowed = clamped(rate, &supported);
-        expect_rates(bench, tally, job(rate), |_| allowed.clone())?;
+        expect_rates(runner, tally, experiment(rate), |_| allowed.clone())?;
     }
     Ok(None)
 }
 
-fn pipeline(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    each_rate(bench, case, tally, |rate| wide_job(case, Rate::FULL, Some((rate, [Keep; 2]))))
+fn pipeline(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
+    each_rate(runner, case, tally, |rate| wide_job(case, Rate::FULL, Some((rate, [Keep; 2]))))
 }
 
-fn primitive(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    each_rate(bench, case, tally, |rate| wide_job(case, rate, Some((Rate::FULL, [Replace, Keep]))))
+fn primitive(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
+    each_rate(runner, case, tally, |rate| wide_job(case, rate, Some((Rate::FULL, [Replace, Keep]))))
 }
 
-fn attachment(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    let (supported, tiles) = (supported(&bench.caps, case), Tiles::Attachment(Rate::ALL.to_vec()));
-    let asked = tiled(&bench.caps, &tiles, &Rate::ALL)?;
-    let job = Job { tiles: Some(tiles), ..wide_job(case, Rate::FULL, Some((Rate::FULL, [Keep, Replace]))) };
+fn attachment(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
+    let (supported, tiles) = (supported(&runner.caps, case), Tiles::Attachment(Rate::ALL.to_vec()));
+    let asked = tiled(&runner.caps, &tiles, &Rate::ALL)?;
+    let experiment =
+        Experiment { tiles: Some(tiles), ..wide_job(case, Rate::FULL, Some((Rate::FULL, [Keep, Replace]))) };
     tally.about("fragment");
-    expect_rates(bench, tally, job, |pixel| clamped(asked(pixel), &supported))?;
+    expect_rates(runner, tally, experiment, |pixel| clamped(asked(pixel), &supported))?;
     Ok(None)
 }
 
 /// Uses the combiner in each of its two places. Every input is a supported rate, since a driver may clamp inputs or not.
-fn combining(bench: &mut Bench, case: Case, tally: &mut Tally, combiner: Combiner) -> Fact {
+fn combining(runner: &mut Runner, case: Case, tally: &mut Tally, combiner: Combiner) -> Fact {
     /// Every device has it at 1× and 4×.
     const FIRST: Rate = Rate(2, 1);
-    let supported = supported(&bench.caps, case);
+    let supported = supported(&runner.caps, case);
     let allowed = |second: Rate| {
         let combined = match combiner {
             Keep => FIRST,
@@ -233,26 +237,27 @@ fn combining(bench: &mut Bench, case: Case, tally: &mut Tally, combiner: Combine
     for &second in &supported {
         tally.about(format_args!("fragment from the pipeline's {FIRST} and the triangle's {second}"));
         let allowed = allowed(second);
-        expect_rates(bench, tally, wide_job(case, second, Some((FIRST, [combiner, Keep]))), |_| allowed.clone())?;
+        expect_rates(runner, tally, wide_job(case, second, Some((FIRST, [combiner, Keep]))), |_| allowed.clone())?;
     }
-    if bench.caps.rates.tile.is_some() {
+    if runner.caps.rates.tile.is_some() {
         let tiles = Tiles::Attachment(supported.clone());
-        let second = tiled(&bench.caps, &tiles, &supported)?;
-        let job = Job { tiles: Some(tiles), ..wide_job(case, Rate::FULL, Some((FIRST, [Keep, combiner]))) };
+        let second = tiled(&runner.caps, &tiles, &supported)?;
+        let experiment =
+            Experiment { tiles: Some(tiles), ..wide_job(case, Rate::FULL, Some((FIRST, [Keep, combiner]))) };
         tally.about(format_args!("fragment from the pipeline's {FIRST} and the tile's rate"));
-        expect_rates(bench, tally, job, |pixel| allowed(second(pixel)))?;
+        expect_rates(runner, tally, experiment, |pixel| allowed(second(pixel)))?;
     }
     Ok(None)
 }
 
-fn cancelled(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    let mut job = wide_job(case, Rate::FULL, Some((Rate(2, 2), [Keep; 2])));
-    job.draws[0].min_shading = Some(1.0);
-    let (positions, triangle, observed) = (Positions::standard(case.samples), scenes::wide(), bench.run(job)?);
+fn cancelled(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
+    let mut experiment = wide_job(case, Rate::FULL, Some((Rate(2, 2), [Keep; 2])));
+    experiment.draws[0].min_shading = Some(1.0);
+    let (positions, triangle, observed) = (Positions::standard(case.samples), scenes::wide(), runner.run(experiment)?);
     let covered = |&(pixel, sample): &(UVec2, u32)| triangle.covers(positions.point(pixel, sample));
     let mut reported = BTreeSet::new();
     // With NVIDIA's enums, the codes for several invocations per pixel mean 1×1 too.
-    let enums = bench.enabled.contains(&Feature::RateEnums);
+    let enums = runner.enabled.contains(&Feature::RateEnums);
     let is_full_rate =
         |code: u32| code == 0 || enums && (supersampling_code(2)..=supersampling_code(16)).contains(&code);
     for (pixel, sample) in model::samples(0..WIDE_SIDE, case.samples).filter(covered) {
@@ -267,40 +272,40 @@ fn cancelled(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     Ok(Some(format!("gl_ShadingRateEXT reads {}", Vec::from_iter(reported).join(" "))))
 }
 
-fn supersampling(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn supersampling(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     let mut counts = Vec::new();
     for asked in [2, 4, 8, 16] {
         let triangle = Triangle { rate: supersampling_code(asked), ..scenes::shapes()[0] };
         let rate = Some((Rate::FULL, [Replace, Keep]));
         let draw = Draw { rate, rate_enums: true, ..Draw::new(&[triangle], Probe::Centre) };
-        let observed = bench.run(Job::new(case.samples, [draw]))?;
+        let observed = runner.run(Experiment::new(case.samples, [draw]))?;
         tally.about(format_args!("invocations when {asked} are asked for"));
-        let least = asked.min(case.samples).min(bench.caps.rates.most_invocations);
+        let least = asked.min(case.samples).min(runner.caps.rates.most_invocations);
         counts.push(shading::expect_invocations(tally, &observed, &triangle, case.samples, least).to_string());
     }
     Ok(Some(format!("invocations when 2, 4, 8 and 16 are asked for: {}", counts.join(" "))))
 }
 
-fn palette(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    let properties: ash::vk::PhysicalDeviceShadingRateImagePropertiesNV = bench.adapter().properties();
+fn palette(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
+    let properties: ash::vk::PhysicalDeviceShadingRateImagePropertiesNV = runner.adapter().properties();
     let tiles = Tiles::Palette(Rate::ALL.to_vec());
-    let asked = tiled(&bench.caps, &tiles, &Rate::ALL)?;
-    let mut job = Job { tiles: Some(tiles), ..wide_job(case, Rate::FULL, None) };
-    job.draws[0].probe = Probe::ImageRate;
+    let asked = tiled(&runner.caps, &tiles, &Rate::ALL)?;
+    let mut experiment = Experiment { tiles: Some(tiles), ..wide_job(case, Rate::FULL, None) };
+    experiment.draws[0].probe = Probe::ImageRate;
     let samples = |rate: &Rate| rate.0 * rate.1 * case.samples;
     let limit = properties.shading_rate_max_coarse_samples;
     tally.about("fragment");
     // The specification lets a driver shrink fragments to keep within the limit, and does not say by how much.
-    let sizes = expect_rates(bench, tally, job, |pixel| match asked(pixel) {
+    let sizes = expect_rates(runner, tally, experiment, |pixel| match asked(pixel) {
         rate if samples(&rate) < limit => vec![rate],
         rate => Rate::ALL.into_iter().filter(|smaller| samples(smaller) <= samples(&rate).min(limit)).collect(),
     })?;
     Ok(Some(format!("with every rate in the palette, fragments are {}", sizes.join(" "))))
 }
 
-fn density(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    let job = Job::new(case.samples, [Draw::new(&[scenes::everywhere(WHITE)], Probe::Density)]);
-    let observed = bench.run(Job { side: WIDE_SIDE, tiles: Some(Tiles::HalfDensity), ..job })?;
+fn density(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
+    let experiment = Experiment::new(case.samples, [Draw::new(&[scenes::everywhere(WHITE)], Probe::Density)]);
+    let observed = runner.run(Experiment { side: WIDE_SIDE, tiles: Some(Tiles::HalfDensity), ..experiment })?;
     let mut sizes = BTreeSet::new();
     tally.about("fragment");
     for (pixel, sample) in model::samples(0..WIDE_SIDE, case.samples) {

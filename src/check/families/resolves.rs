@@ -4,7 +4,7 @@ use glam::Vec4;
 
 use super::depth;
 use super::prelude::*;
-use crate::check::job::Resolve;
+use crate::check::experiment::Resolve;
 use crate::check::tally::is_near;
 use crate::mode::DepthResolve;
 
@@ -25,7 +25,7 @@ macro_rules! by_mode {
                 DepthResolve::Zero => Fault::LostSample,
                 _ => Fault::ResolvedToZero,
             },
-            run: |bench, case, tally| depth_stencil(bench, case, tally, $format, DepthResolve::$mode),
+            run: |runner, case, tally| depth_stencil(runner, case, tally, $format, DepthResolve::$mode),
             ..RESOLVE
         }
     };
@@ -42,7 +42,7 @@ pub const FAMILIES: &[Family] = &[
         name: "resolve-transient",
         rule: "a resolve in the pass gives the average, though the samples are transient and never stored",
         offered: with_depth,
-        run: |bench, case, tally| average_with_depth(bench, case, tally, Resolve::Transient),
+        run: |runner, case, tally| average_with_depth(runner, case, tally, Resolve::Transient),
         ..RESOLVE
     },
     Family {
@@ -51,7 +51,7 @@ pub const FAMILIES: &[Family] = &[
         section: "subpass-multisampledrendertosinglesampled",
         needs: &[Feature::RenderToSingleSampled],
         offered: with_depth,
-        run: |bench, case, tally| average_with_depth(bench, case, tally, Resolve::SingleSampled),
+        run: |runner, case, tally| average_with_depth(runner, case, tally, Resolve::SingleSampled),
         ..RESOLVE
     },
     Family {
@@ -102,33 +102,40 @@ fn resolved(observed: &Observed, pixel: UVec2) -> [f32; 3] {
     Vec4::from(observed.color.at(pixel, 0)).truncate().into()
 }
 
-fn job(case: Case, format: Format, resolve: Resolve) -> Job {
-    Job { color: Some(format), resolve: Some(resolve), ..Job::new(case.samples, [Draw::paint(&scenes::shapes())]) }
+fn experiment(case: Case, format: Format, resolve: Resolve) -> Experiment {
+    Experiment {
+        color: Some(format),
+        resolve: Some(resolve),
+        ..Experiment::new(case.samples, [Draw::paint(&scenes::shapes())])
+    }
 }
 
-fn expect_averages(bench: &mut Bench, tally: &mut Tally, job: Job) -> Result<()> {
-    let (triangles, samples) = (job.draws[0].triangles.clone(), job.samples);
-    let observed = bench.run(job)?;
+fn expect_averages(runner: &mut Runner, tally: &mut Tally, experiment: Experiment) -> Result<()> {
+    let (triangles, samples) = (experiment.draws[0].triangles.clone(), experiment.samples);
+    let observed = runner.run(experiment)?;
     for pixel in model::pixels(0..SIDE) {
         tally.near(Place::Pixel(pixel), average(&triangles, samples, pixel), resolved(&observed, pixel), TOLERANCE);
     }
     Ok(())
 }
 
-fn averages(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn averages(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     for format in [Format::Rgba8, Format::Rg11b10, Format::Rgba16f, Format::Rgba32f] {
-        if attaches(&bench.caps, format, case.samples).is_ok() {
+        if attaches(&runner.caps, format, case.samples).is_ok() {
             tally.about(format_args!("resolved {format} colour"));
-            expect_averages(bench, tally, job(case, format, Resolve::InPass))?;
+            expect_averages(runner, tally, experiment(case, format, Resolve::InPass))?;
         }
     }
     Ok(None)
 }
 
-fn average_with_depth(bench: &mut Bench, case: Case, tally: &mut Tally, resolve: Resolve) -> Fact {
-    let job = Job { resolve: Some(resolve), ..Job::new(case.samples, [Draw::paint(&scenes::stacked())]).with_depth() };
+fn average_with_depth(runner: &mut Runner, case: Case, tally: &mut Tally, resolve: Resolve) -> Fact {
+    let experiment = Experiment {
+        resolve: Some(resolve),
+        ..Experiment::new(case.samples, [Draw::paint(&scenes::stacked())]).with_depth()
+    };
     tally.about("resolved colour");
-    expect_averages(bench, tally, job)?;
+    expect_averages(runner, tally, experiment)?;
     Ok(None)
 }
 
@@ -164,8 +171,8 @@ impl Filter {
     }
 }
 
-fn srgb(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
-    let (triangles, observed) = (scenes::shapes(), bench.run(job(case, Format::Rgba8Srgb, Resolve::InPass))?);
+fn srgb(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
+    let (triangles, observed) = (scenes::shapes(), runner.run(experiment(case, Format::Rgba8Srgb, Resolve::InPass))?);
     let filter = Filter::identify(&[Filter::Encoded], &observed, case.samples).unwrap_or(Filter::Linear);
     tally.about("resolved colour, decoded");
     for pixel in model::pixels(0..SIDE) {
@@ -175,7 +182,7 @@ fn srgb(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     Ok(Some(filter.to_string()))
 }
 
-fn command(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn command(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     let (triangles, positions) = (scenes::shapes(), Positions::standard(case.samples));
     let is_uniform = |&pixel: &UVec2| {
         (1..case.samples)
@@ -183,7 +190,7 @@ fn command(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     };
     let mut facts = Vec::new();
     for (format, label) in [(Format::Rgba16f, "float"), (Format::Rgba8Srgb, "sRGB")] {
-        let observed = bench.run(job(case, format, Resolve::Command))?;
+        let observed = runner.run(experiment(case, format, Resolve::Command))?;
         tally.about(format_args!("resolved {format} colour"));
         for pixel in model::pixels(0..SIDE).filter(is_uniform) {
             tally.near(
@@ -202,10 +209,10 @@ fn command(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     Ok(Some(facts.join("; ")))
 }
 
-fn integer(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn integer(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     let (triangles, positions) = (scenes::shapes(), Positions::standard(case.samples));
     let draws = vec![Draw::new(&triangles, Probe::Integer)];
-    let observed = bench.run(Job { draws, ..job(case, Format::R16Uint, Resolve::InPass) })?;
+    let observed = runner.run(Experiment { draws, ..experiment(case, Format::R16Uint, Resolve::InPass) })?;
     let number =
         |pixel: UVec2, sample: u32| positions.visible(&triangles, pixel, sample).map_or(0, |index| index + 1) as f32;
     let is_taken =
@@ -219,13 +226,17 @@ fn integer(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     Ok(None)
 }
 
-fn depth_stencil(bench: &mut Bench, case: Case, tally: &mut Tally, format: Format, mode: DepthResolve) -> Fact {
+fn depth_stencil(runner: &mut Runner, case: Case, tally: &mut Tally, format: Format, mode: DepthResolve) -> Fact {
     let (triangles, positions) = (scenes::stacked(), Positions::standard(case.samples));
     let is_stencil = format == Format::S8;
     let draw = if is_stencil { Draw::count_in_stencil(&triangles) } else { Draw::paint(&triangles) };
     let resolve = Some(Resolve::DepthStencil(mode));
-    let observed =
-        bench.run(Job { color: None, depth_stencil: Some(format), resolve, ..Job::new(case.samples, [draw]) })?;
+    let observed = runner.run(Experiment {
+        color: None,
+        depth_stencil: Some(format),
+        resolve,
+        ..Experiment::new(case.samples, [draw])
+    })?;
     tally.about(format_args!("resolved {format} value"));
     for pixel in model::pixels(0..SIDE) {
         let value = |sample: u32| match is_stencil {

@@ -23,13 +23,13 @@ pub const FAMILIES: &[Family] = &[
         name: "centroid",
         rule: "a centroid input is evaluated inside both the pixel and the triangle",
         needs: &[Feature::Centroid],
-        run: |bench, case, tally| centroid(bench, case, tally, Probe::Centroid),
+        run: |runner, case, tally| centroid(runner, case, tally, Probe::Centroid),
         ..INTERPOLATION
     },
     Family {
         name: "interpolate-at-centroid",
         rule: "interpolateAtCentroid evaluates inside both the pixel and the triangle",
-        run: |bench, case, tally| centroid(bench, case, tally, Probe::AtCentroid),
+        run: |runner, case, tally| centroid(runner, case, tally, Probe::AtCentroid),
         ..FUNCTION
     },
     Family {
@@ -41,13 +41,13 @@ pub const FAMILIES: &[Family] = &[
     Family {
         name: "interpolate-at-sample",
         rule: "interpolateAtSample evaluates at that sample",
-        run: |bench, case, tally| at_samples(bench, case, tally, Probe::AtSample, None),
+        run: |runner, case, tally| at_samples(runner, case, tally, Probe::AtSample, None),
         ..FUNCTION
     },
     Family {
         name: "sample-input",
         rule: "a sample input is evaluated at the sample being shaded, and each covered sample is shaded",
-        run: |bench, case, tally| at_samples(bench, case, tally, Probe::SampleInput, None),
+        run: |runner, case, tally| at_samples(runner, case, tally, Probe::SampleInput, None),
         ..INTERPOLATION
     },
     Family {
@@ -56,9 +56,9 @@ pub const FAMILIES: &[Family] = &[
         needs: &[Feature::SampleShading, Feature::SampleLocations],
         offered: |caps, case| locations::movable(caps, case).and(rasterizes(caps, case)),
         standard_locations: false,
-        run: |bench, case, tally| {
-            let custom = locations::scattered(&bench.caps, case, 35);
-            at_samples(bench, case, tally, Probe::SampleInput, Some(custom))
+        run: |runner, case, tally| {
+            let custom = locations::scattered(&runner.caps, case, 35);
+            at_samples(runner, case, tally, Probe::SampleInput, Some(custom))
         },
         ..INTERPOLATION
     },
@@ -66,14 +66,14 @@ pub const FAMILIES: &[Family] = &[
         name: "sample-position",
         rule: "gl_SamplePosition is the position of the sample being shaded",
         section: "interfaces-builtin-variables",
-        run: |bench, case, tally| at_samples(bench, case, tally, Probe::SamplePosition, None),
+        run: |runner, case, tally| at_samples(runner, case, tally, Probe::SamplePosition, None),
         ..INTERPOLATION
     },
     Family {
         name: "frag-coord",
         rule: "under sample shading, gl_FragCoord is the position of the sample being shaded",
         section: "interfaces-builtin-variables",
-        run: |bench, case, tally| at_samples(bench, case, tally, Probe::FragCoord, None),
+        run: |runner, case, tally| at_samples(runner, case, tally, Probe::FragCoord, None),
         ..INTERPOLATION
     },
     Family {
@@ -93,10 +93,10 @@ fn with_functions(caps: &Caps, case: Case) -> Offer {
 }
 
 /// Runs a draw of one triangle at a time, since a driver may skip the shader of a fragment that a later one hides.
-fn each_alone(bench: &mut Bench, case: Case, state: &Draw) -> Result<Vec<(Triangle, Observed)>> {
+fn each_alone(runner: &mut Runner, case: Case, state: &Draw) -> Result<Vec<(Triangle, Observed)>> {
     let alone = |&triangle: &Triangle| {
         let draw = Draw { triangles: vec![triangle], ..state.clone() };
-        Ok((triangle, bench.run(Job::logged(&bench.caps, case.samples, draw))?))
+        Ok((triangle, runner.run(Experiment::logged(&runner.caps, case.samples, draw))?))
     };
     state.triangles.iter().map(alone).collect()
 }
@@ -110,10 +110,10 @@ fn expect_shaded(tally: &mut Tally, observed: &Observed, positions: &Positions, 
     }
 }
 
-fn centroid(bench: &mut Bench, case: Case, tally: &mut Tally, probe: Probe) -> Fact {
+fn centroid(runner: &mut Runner, case: Case, tally: &mut Tally, probe: Probe) -> Fact {
     let positions = Positions::standard(case.samples);
     tally.about("input position");
-    for (triangle, observed) in each_alone(bench, case, &Draw::new(&scenes::shapes(), probe))? {
+    for (triangle, observed) in each_alone(runner, case, &Draw::new(&scenes::shapes(), probe))? {
         expect_shaded(tally, &observed, &positions, &triangle);
         for seen in &observed.log {
             let overshoot = triangle.overshoot(seen.position * PIXEL as f32) / PIXEL as f32;
@@ -127,13 +127,13 @@ fn centroid(bench: &mut Bench, case: Case, tally: &mut Tally, probe: Probe) -> F
     Ok(None)
 }
 
-fn at_offset(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn at_offset(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     // The ends of the range that every device has, and points between. The shader takes the offset from the colour.
     let offsets = [[-0.5, 0.4375], [0.4375, -0.5], [0.125, 0.3125], [-0.0625, -0.25]];
     let with_offset = |(triangle, [x, y]): (Triangle, [f32; 2])| Triangle { color: [x, y, 0.0, 1.0], ..triangle };
     let triangles = Vec::from_iter(scenes::shapes().into_iter().zip(offsets).map(with_offset));
     tally.about("input position");
-    for (triangle, observed) in each_alone(bench, case, &Draw::new(&triangles, Probe::AtOffset))? {
+    for (triangle, observed) in each_alone(runner, case, &Draw::new(&triangles, Probe::AtOffset))? {
         expect_shaded(tally, &observed, &Positions::standard(case.samples), &triangle);
         for seen in &observed.log {
             let expected = seen.pixel.as_vec2() + 0.5 + Vec2::from_slice(&triangle.color);
@@ -143,9 +143,9 @@ fn at_offset(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
     Ok(None)
 }
 
-fn at_samples(bench: &mut Bench, case: Case, tally: &mut Tally, probe: Probe, locations: Option<Positions>) -> Fact {
+fn at_samples(runner: &mut Runner, case: Case, tally: &mut Tally, probe: Probe, locations: Option<Positions>) -> Fact {
     let positions = locations.clone().unwrap_or(Positions::standard(case.samples));
-    for (triangle, observed) in each_alone(bench, case, &Draw { locations, ..Draw::new(&scenes::shapes(), probe) })? {
+    for (triangle, observed) in each_alone(runner, case, &Draw { locations, ..Draw::new(&scenes::shapes(), probe) })? {
         tally.about("samples shaded");
         masks::compare_logged(tally, &observed, 1, |_, pixel| positions.coverage(&triangle, pixel));
         for seen in &observed.log {
@@ -160,7 +160,7 @@ fn at_samples(bench: &mut Bench, case: Case, tally: &mut Tally, probe: Probe, lo
     Ok(None)
 }
 
-/// Expects at least so many invocations in each pixel that the job's one triangle fills. Returns the fewest seen.
+/// Expects at least so many invocations in each pixel that the experiment's one triangle fills. Returns the fewest seen.
 pub fn expect_invocations(
     tally: &mut Tally,
     observed: &Observed,
@@ -178,13 +178,13 @@ pub fn expect_invocations(
     filled.map(count).min().unwrap_or(0)
 }
 
-fn minimum(bench: &mut Bench, case: Case, tally: &mut Tally) -> Fact {
+fn minimum(runner: &mut Runner, case: Case, tally: &mut Tally) -> Fact {
     let (triangle, positions) = (scenes::shapes()[0], Positions::standard(case.samples));
     let mut counts = Vec::new();
     for quarters in 1..=4 {
         let fraction = quarters as f32 / 4.0;
         let draw = Draw { min_shading: Some(fraction), ..Draw::new(&[triangle], Probe::InputMask) };
-        let observed = bench.run(Job::logged(&bench.caps, case.samples, draw))?;
+        let observed = runner.run(Experiment::logged(&runner.caps, case.samples, draw))?;
         tally.about(format_args!("invocations at {fraction}"));
         let least = (quarters * case.samples).div_ceil(4);
         counts.push(expect_invocations(tally, &observed, &triangle, case.samples, least).to_string());

@@ -3,7 +3,6 @@
 use ash::vk;
 use serde::{Deserialize, Serialize};
 
-use super::FramebufferCounts;
 use crate::gpu::Adapter;
 use crate::mode::ColorFormat;
 
@@ -23,7 +22,7 @@ impl Counts {
         (0..7).map(|bit| 1 << bit).filter(move |&count| self.has(count))
     }
 
-    pub(super) fn remove(&mut self, count: u32) {
+    pub(crate) fn remove(&mut self, count: u32) {
         self.0 &= !count;
     }
 }
@@ -148,6 +147,21 @@ impl std::fmt::Display for Format {
     }
 }
 
+/// The sample counts that framebuffers may have.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FramebufferCounts {
+    /// With float or normalised colour.
+    pub color: Counts,
+    /// With integer colour.
+    pub integer: Counts,
+    /// With depth.
+    pub depth: Counts,
+    /// With stencil.
+    pub stencil: Counts,
+    /// With nothing attached.
+    pub no_attachments: Counts,
+}
+
 /// The sample counts of one format, by use.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FormatCounts {
@@ -160,7 +174,7 @@ pub struct FormatCounts {
 }
 
 impl FormatCounts {
-    pub(super) fn query(adapter: &Adapter, format: Format, framebuffer: &FramebufferCounts) -> Self {
+    pub(crate) fn query(adapter: &Adapter, format: Format, framebuffer: &FramebufferCounts) -> Self {
         let counts = |usage: vk::ImageUsageFlags| Counts::from(adapter.sample_counts(format.vk(), usage));
         let limit = match format {
             Format::R16Uint | Format::R32Uint => framebuffer.integer,

@@ -20,7 +20,7 @@ const SIDE: u32 = 256;
 const FORMAT: Format = Format::Rgba16f;
 
 /// A device, ready to turn alphas into masks at one sample count.
-pub struct Rig {
+pub struct MaskRenderer {
     commands: Commands,
     image: Image,
     masks: Buffer,
@@ -29,7 +29,7 @@ pub struct Rig {
     gather: Pipeline,
 }
 
-impl Rig {
+impl MaskRenderer {
     /// Refuses a count that the device lacks, since there is then no pattern of its own to record.
     pub fn new(gpu: &Gpu, samples: u32) -> Result<Self> {
         let offered = gpu.caps.counts(FORMAT) & vec![1, 2, 4, 8, 16].into();
@@ -89,7 +89,7 @@ impl Rig {
     }
 }
 
-impl MaskSource for Rig {
+impl MaskSource for MaskRenderer {
     fn samples(&self) -> u32 {
         self.image.desc().samples
     }

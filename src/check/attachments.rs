@@ -1,10 +1,10 @@
-//! A job's images, and the passes over them.
+//! An experiment's images, and the passes over them.
 
 use anyhow::{Context, Result};
 use ash::vk::{self, ImageUsageFlags as Usage, ResolveModeFlags};
 use glam::UVec2;
 
-use super::job::{Between, Job, Resolve, Tiles};
+use super::experiment::{Between, Experiment, Resolve, Tiles};
 use super::model::{self, BACKGROUND, FAR};
 use super::pipeline;
 use crate::caps::{Caps, Format};
@@ -12,30 +12,31 @@ use crate::features::{density_map, resolve, sample_locations, shading_rate};
 use crate::gpu::{Attachment, Commands, Image, ImageDesc, Load, Pass, Use};
 
 /// An attachment, and the image that it is resolved to.
-pub struct Target {
+pub struct AttachedImage {
     pub format: Format,
     pub image: Image,
     pub resolved: Option<Image>,
 }
 
-/// Every image of a job.
-pub struct Targets {
-    pub color: Option<Target>,
-    pub depth_stencil: Option<Target>,
+/// Every image of an experiment.
+pub struct Attachments {
+    pub color: Option<AttachedImage>,
+    pub depth_stencil: Option<AttachedImage>,
     /// The image of tiles, and the size of one.
     pub tiles: Option<(Image, UVec2)>,
 }
 
-impl Target {
-    fn new(commands: &Commands, caps: &Caps, job: &Job, format: Format) -> Result<Self> {
+impl AttachedImage {
+    fn new(commands: &Commands, caps: &Caps, experiment: &Experiment, format: Format) -> Result<Self> {
         let is_color = !format.is_depth_stencil();
         let usage = format.attachment_usage() | Usage::SAMPLED;
-        let single = ImageDesc::new("check target", UVec2::splat(job.side), format.vk(), usage);
-        let mut desc = ImageDesc { samples: if is_color { job.color_samples } else { job.samples }, ..single };
+        let single = ImageDesc::new("check target", UVec2::splat(experiment.side), format.vk(), usage);
+        let mut desc =
+            ImageDesc { samples: if is_color { experiment.color_samples } else { experiment.samples }, ..single };
         if !caps.counts(format).has(desc.samples) {
             desc.usage = format.attachment_usage();
         }
-        let resolved = match job.resolve {
+        let resolved = match experiment.resolve {
             Some(Resolve::InPass) if is_color => Some(single),
             Some(Resolve::DepthStencil(_)) if !is_color => Some(single),
             Some(Resolve::Transient) => {
@@ -52,7 +53,7 @@ impl Target {
             }
             _ => None,
         };
-        let locations = job.draws[0].locations.as_ref().filter(|_| !is_color);
+        let locations = experiment.draws[0].locations.as_ref().filter(|_| !is_color);
         if locations.is_some() {
             desc.flags |= sample_locations::DEPTH_FLAGS;
         }
@@ -63,51 +64,61 @@ impl Target {
         Ok(Self { format, image, resolved: resolved.map(|desc| Image::new(commands.device(), desc)).transpose()? })
     }
 
-    /// The image that holds the job's result, if a shader can read it.
+    /// The image that holds the experiment's result, if a shader can read it.
     pub fn readable(&self) -> Option<&Image> {
         Some(self.resolved.as_ref().unwrap_or(&self.image)).filter(|image| image.desc().usage.contains(Usage::SAMPLED))
     }
 
-    fn attachment(&self, job: &Job, load: Load) -> Attachment<'_> {
+    fn attachment(&self, experiment: &Experiment, load: Load) -> Attachment<'_> {
         let averages = !self.format.is_depth_stencil() && self.format != Format::R16Uint;
         let usual = if averages { ResolveModeFlags::AVERAGE } else { ResolveModeFlags::SAMPLE_ZERO };
-        let resolve = match (job.resolve, &self.resolved) {
+        let resolve = match (experiment.resolve, &self.resolved) {
             (Some(Resolve::SingleSampled), _) => Some((usual, None)),
             (Some(Resolve::Command), _) | (_, None) => None,
             (Some(Resolve::DepthStencil(mode)), Some(image)) => Some((resolve::flag(mode), Some(image))),
             (_, Some(image)) => Some((usual, Some(image))),
         };
-        Attachment { resolve, store: job.resolve != Some(Resolve::Transient), ..Attachment::new(&self.image, load) }
+        Attachment {
+            resolve,
+            store: experiment.resolve != Some(Resolve::Transient),
+            ..Attachment::new(&self.image, load)
+        }
     }
 }
 
-impl Targets {
+impl Attachments {
     /// Creates the images, and fills the one of tiles.
-    pub fn new(commands: &mut Commands, caps: &Caps, job: &Job) -> Result<Self> {
-        let target = |format: Option<Format>| format.map(|format| Target::new(commands, caps, job, format)).transpose();
+    pub fn new(commands: &mut Commands, caps: &Caps, experiment: &Experiment) -> Result<Self> {
+        let target = |format: Option<Format>| {
+            format.map(|format| AttachedImage::new(commands, caps, experiment, format)).transpose()
+        };
         Ok(Self {
-            color: target(job.color)?,
-            depth_stencil: target(job.depth_stencil)?,
-            tiles: job.tiles.as_ref().map(|tiles| tile_image(commands, caps, job.side, tiles)).transpose()?,
+            color: target(experiment.color)?,
+            depth_stencil: target(experiment.depth_stencil)?,
+            tiles: experiment
+                .tiles
+                .as_ref()
+                .map(|tiles| tile_image(commands, caps, experiment.side, tiles))
+                .transpose()?,
         })
     }
 
-    /// Readies the images for a pass, which is the job's `first` or a later one.
-    pub fn pass(&self, commands: &mut Commands, job: &Job, first: bool) -> Result<Pass<'_>> {
+    /// Readies the images for a pass, which is the experiment's `first` or a later one.
+    pub fn pass(&self, commands: &mut Commands, experiment: &Experiment, first: bool) -> Result<Pass<'_>> {
         let color_load = if first { Load::Color(BACKGROUND) } else { Load::Keep };
-        let depth_load = if first || job.between == Between::ClearDepth { Load::Depth(FAR) } else { Load::Keep };
-        let colors = self.color.iter().map(|target| target.attachment(job, color_load)).collect();
-        let mut pass = Pass::new(UVec2::splat(job.side), colors);
+        let depth_load = if first || experiment.between == Between::ClearDepth { Load::Depth(FAR) } else { Load::Keep };
+        let colors = self.color.iter().map(|target| target.attachment(experiment, color_load)).collect();
+        let mut pass = Pass::new(UVec2::splat(experiment.side), colors);
         if let Some(target) = &self.depth_stencil {
             if !first {
                 commands.use_image(&target.image, Use::Read);
             }
-            pass.depth_stencil = Some(target.attachment(job, depth_load));
+            pass.depth_stencil = Some(target.attachment(experiment, depth_load));
         }
-        if job.resolve == Some(Resolve::SingleSampled) {
-            resolve::render_to_single_sampled(&mut pass.chain, job.samples);
+        if experiment.resolve == Some(Resolve::SingleSampled) {
+            resolve::render_to_single_sampled(&mut pass.chain, experiment.samples);
         }
-        match job.tiles.as_ref().zip(self.tiles.as_ref()) {
+        match experiment.tiles.as_ref().zip(self.tiles.as_ref()) {
             Some((Tiles::Attachment(_), (image, tile))) => {
                 shading_rate::attach(commands, &mut pass.chain, image, *tile)
             }

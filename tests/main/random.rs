@@ -4,22 +4,22 @@ use fastrand::Rng;
 use glam::UVec2;
 use strum::{IntoEnumIterator, VariantNames};
 
-use super::{
+use samplescope::mode::{
     AlphaMode, Base, Classify, ColorFormat, Combiner, Deferred, DepthResolve, Mode, Modulate, NamedLayout, PatternName,
     Rate, RateVia, Reduce, Resolve, Switch, TaaSwitch,
 };
 
-/// A mode that [`plan::check`](crate::plan::check) accepts: any base, with several options.
+/// A mode that `plan::check` accepts: any base, with several options.
 ///
 /// It never needs a file, and `accumN` stays small enough to draw quickly.
-pub fn random(rng: &mut Rng) -> Mode {
+pub fn random_mode(rng: &mut Rng) -> Mode {
     let base = base(rng);
     // A truncation is as good as a base of its own.
     let reduce = (matches!(base, Base::Mixed(..)) && rng.bool()).then_some(Reduce::Truncate);
     let mut mode = Mode { base, reduce, ..Mode::default() };
     for _ in 0..rng.usize(1..=8) {
         let edits = edits(pick(rng, Mode::OPTIONS), mode.base, rng);
-        mode = mode.edited(&edits).ok().filter(|edited| crate::plan::check(edited).is_ok()).unwrap_or(mode);
+        mode = mode.edited(&edits).ok().filter(|edited| samplescope::plan::check(edited).is_ok()).unwrap_or(mode);
     }
     mode
 }
@@ -60,7 +60,8 @@ fn edits(option: &str, base: Base, rng: &mut Rng) -> String {
         "rate-via" => word::<RateVia>(rng),
         "alpha" | "cutouts" => word::<AlphaMode>(rng),
         "pattern" => {
-            let fits = |name: &PatternName| crate::capture::built_in(*name).is_some_and(|it| it.samples == samples);
+            let fits =
+                |name: &PatternName| samplescope::capture::built_in(*name).is_some_and(|it| it.samples == samples);
             match rng.choice(Vec::from_iter(PatternName::iter().filter(fits))) {
                 Some(name) => name.to_string(),
                 None => return partner + "-pattern",

@@ -7,8 +7,8 @@ use fastrand::Rng;
 use glam::UVec2;
 use strum::IntoEnumIterator;
 
-use crate::caps::{Caps, Counts, Format};
-use crate::mode::DepthResolve;
+use samplescope::caps::{Caps, Counts, Format};
+use samplescope::mode::DepthResolve;
 
 pub static DEVICES: LazyLock<Vec<Caps>> = LazyLock::new(|| {
     let mut files = Vec::from_iter(folder().read_dir().unwrap().map(|entry| entry.unwrap().path()));
@@ -29,7 +29,7 @@ fn load(file: &Path) -> Caps {
     struct Saved {
         caps: Caps,
     }
-    crate::files::read_json::<Saved>(file).unwrap_or_else(|error| panic!("{}: {error}", file.display())).caps
+    samplescope::files::read_json::<Saved>(file).unwrap_or_else(|error| panic!("{}: {error}", file.display())).caps
 }
 
 /// A device less some of what Vulkan leaves optional: features, their details, and single formats' counts.

@@ -7,14 +7,14 @@ use anyhow::{Context, Result, bail, ensure};
 use ash::vk::{self, ImageUsageFlags as Usage};
 
 use super::drawings;
-use crate::caps::{Caps, Format};
-use crate::features::{Feature, device_request};
-use crate::gpu::{Graphics, Spirv};
-use crate::mode::{DepthResolve, Rate, Reduce};
-use crate::plan::{Drawing, Plan, Raster, Role, Store};
-use crate::render::pipelines::{Key, Kind, attachment_resolve, describe};
-use crate::render::{pipeline_keys, targets};
-use crate::scene::{Alpha, Material, Stencil, Topology};
+use samplescope::caps::{Caps, Format};
+use samplescope::features::Feature;
+use samplescope::gpu::{Graphics, Spirv};
+use samplescope::mode::{DepthResolve, Rate, Reduce};
+use samplescope::plan::{Drawing, Plan, Raster, Role, Store};
+use samplescope::render::pipelines::{Key, Kind, attachment_resolve, describe};
+use samplescope::render::{pipeline_keys, targets};
+use samplescope::scene::{Alpha, Material, Stencil, Topology};
 
 const RATE: &str = "VK_KHR_fragment_shading_rate";
 const RATE_IMAGE: &str = "VK_NV_shading_rate_image";
@@ -31,7 +31,7 @@ struct Device<'a> {
 
 pub fn check(plan: &Plan, caps: &Caps) -> Result<()> {
     ensure!(plan.needs.is_subset(&caps.features), "it needs {:?}", plan.needs);
-    let request = device_request(caps, &plan.needs);
+    let request = caps.device_request(&plan.needs);
     let extensions = request.extensions.iter().map(|name| name.to_str().unwrap()).collect();
     let device = Device { caps, extensions, features: request.features };
     for rivals in [&[RATE, RATE_IMAGE, DENSITY][..], &[NV_MIXED, AMD_MIXED]] {

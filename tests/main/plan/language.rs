@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use super::cases;
-use crate::mode::{Base, EXAMPLES, Mode, random};
-use crate::plan::check;
+use crate::random::random_mode;
+use samplescope::mode::{Base, EXAMPLES, Mode};
+use samplescope::plan::check;
 
 #[test]
 fn random_modes_make_sense_and_reach_every_base_and_option() {
-    let modes = Vec::from_iter(cases(3000).map(|mut rng| random(&mut rng)));
+    let modes = Vec::from_iter(cases(3000).map(|mut rng| random_mode(&mut rng)));
     assert!(modes.iter().all(|mode| check(mode).is_ok()));
     for base in Base::all() {
         assert!(modes.iter().any(|mode| mode.base == base), "{base}");
@@ -23,7 +24,7 @@ fn random_modes_make_sense_and_reach_every_base_and_option() {
 #[test]
 fn modes_print_and_parse_back_unchanged_in_any_order_and_case() {
     for mut rng in cases(3000) {
-        let mode = random(&mut rng);
+        let mode = random_mode(&mut rng);
         let text = mode.to_string();
         assert_eq!(text.parse::<Mode>().unwrap(), mode);
         let mut parts = Vec::from_iter(text.split('+'));
@@ -40,9 +41,9 @@ fn modes_print_and_parse_back_unchanged_in_any_order_and_case() {
 fn the_nearest_mode_in_a_refusal_is_accepted() {
     let mut reasons = BTreeSet::new();
     for mut rng in cases(3000) {
-        let mut mode = random(&mut rng);
+        let mut mode = random_mode(&mut rng);
         for _ in 0..rng.u32(1..=6) {
-            mode = mode.edited(&random(&mut rng).to_string()).unwrap();
+            mode = mode.edited(&random_mode(&mut rng).to_string()).unwrap();
         }
         if rng.bool() {
             mode = mode.edited(&format!("-{}", rng.choice(Mode::OPTIONS).unwrap())).unwrap();
@@ -62,7 +63,7 @@ fn mangled(rng: &mut Rng) -> String {
         "+", "=", ",", ":", "/", "x", "-", ".", " ", "0", "1", "9", "16", "0x", "0b", "e9", "e-50", "-0", "nan", "inf", "4294967296",
         "é", "×", "İ", "\0", "\n", "\u{1b}[2J", "😀", "msaa", "accum", "mixed", "+none",
     ];
-    let mut text = Vec::from_iter(random(rng).to_string().chars());
+    let mut text = Vec::from_iter(random_mode(rng).to_string().chars());
     for _ in 0..rng.u32(1..=3) {
         let start = rng.usize(..=text.len());
         let end = (start + rng.usize(..4)).min(text.len());

@@ -1,4 +1,4 @@
-//! Runs jobs on the driver, and reads back what they left.
+//! Runs experiments on the driver, and reads back what they left.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -7,16 +7,16 @@ use anyhow::{Result, ensure};
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
+use super::attachments::{AttachedImage, Attachments};
+use super::experiment::{Between, Draw, Experiment, Resolve, Tiles};
 use super::fault::Fault;
-use super::job::{Between, Draw, Job, Resolve, Tiles};
 use super::pipeline;
-use super::targets::{Target, Targets};
 use crate::caps::{Caps, Format, Gpu};
 use crate::features::{Feature, rate_image};
 use crate::gpu::{Adapter, Binding, Buffer, Commands, Layout, Memory, Pipeline, Slot, Use};
 use crate::shaders::CHECK_FETCH_COMP;
 
-/// Several times what any job needs.
+/// Several times what any experiment needs.
 const LOG_ENTRIES: usize = 1 << 15;
 
 /// What one run of `shaders/check/record.frag` saw.
@@ -50,7 +50,7 @@ impl Samples {
     }
 }
 
-/// What a job left. An attachment that it did not have, or that shaders cannot read, is empty.
+/// What an experiment left. An attachment that it did not have, or that shaders cannot read, is empty.
 pub struct Observed {
     pub color: Samples,
     pub depth_stencil: Samples,
@@ -69,13 +69,13 @@ impl Observed {
     }
 }
 
-/// A device to run jobs on.
-pub struct Bench {
+/// A device to run experiments on.
+pub struct Runner {
     /// What the driver advertises.
     pub caps: Caps,
     /// What the device was created with.
     pub enabled: BTreeSet<Feature>,
-    /// Spoils every job while it is set.
+    /// Spoils every experiment while it is set.
     pub fault: Option<Fault>,
     commands: Commands,
     pipelines: Pipelines,
@@ -97,7 +97,7 @@ impl Pipelines {
     }
 }
 
-impl Bench {
+impl Runner {
     /// Creates a device with these features.
     pub fn open(gpu: &Gpu, enabled: BTreeSet<Feature>) -> Result<Self> {
         let device = gpu.open(&enabled, &[])?;
@@ -116,23 +116,23 @@ impl Bench {
         &self.commands.device().adapter
     }
 
-    /// Draws a job, and waits for it.
-    pub fn run(&mut self, mut job: Job) -> Result<Observed> {
-        self.fault.inspect(|fault| fault.spoil(&mut job));
-        let records = job.draws.iter().any(|draw| draw.probe.records());
+    /// Draws an experiment, and waits for it.
+    pub fn run(&mut self, mut experiment: Experiment) -> Result<Observed> {
+        self.fault.inspect(|fault| fault.spoil(&mut experiment));
+        let records = experiment.draws.iter().any(|draw| draw.probe.records());
         self.commands.begin()?;
-        let targets = Targets::new(&mut self.commands, &self.caps, &job)?;
+        let targets = Attachments::new(&mut self.commands, &self.caps, &experiment)?;
         self.commands.fill_buffer(&self.log, 0);
-        let draws_per_pass = if job.between == Between::Nothing { job.draws.len() } else { 1 };
-        for (index, draws) in job.draws.chunks(draws_per_pass).enumerate() {
-            self.record_pass(&job, &targets, draws, index == 0)?;
+        let draws_per_pass = if experiment.between == Between::Nothing { experiment.draws.len() } else { 1 };
+        for (index, draws) in experiment.draws.chunks(draws_per_pass).enumerate() {
+            self.record_pass(&experiment, &targets, draws, index == 0)?;
         }
-        if let (Some(Resolve::Command), Some(Target { image, resolved: Some(resolved), .. })) =
-            (job.resolve, &targets.color)
+        if let (Some(Resolve::Command), Some(AttachedImage { image, resolved: Some(resolved), .. })) =
+            (experiment.resolve, &targets.color)
         {
             self.commands.resolve_image(image, resolved);
         }
-        let color = self.fetch(targets.color.as_ref(), job.fragment_mask)?;
+        let color = self.fetch(targets.color.as_ref(), experiment.fragment_mask)?;
         let depth_stencil = self.fetch(targets.depth_stencil.as_ref(), false)?;
         let log = records.then(|| self.copy_log()).transpose()?;
         self.commands.submit(&[], &[])?;
@@ -149,24 +149,30 @@ impl Bench {
         })
     }
 
-    fn record_pass(&mut self, job: &Job, targets: &Targets, draws: &[Draw], first: bool) -> Result<()> {
+    fn record_pass(
+        &mut self,
+        experiment: &Experiment,
+        targets: &Attachments,
+        draws: &[Draw],
+        first: bool,
+    ) -> Result<()> {
         let device = self.commands.device().clone();
         let mut prepared = Vec::new();
         for draw in draws {
-            let desc = pipeline::describe(job, draw);
+            let desc = pipeline::describe(experiment, draw);
             let built = self.pipelines.get(format!("{desc:?}"), |layout| Pipeline::graphics(&device, layout, &desc))?;
             prepared.push((draw, built, self.commands.upload(&pipeline::vertices(&draw.triangles))?));
         }
         let set = self.commands.descriptors(&self.pipelines.layout, 0, &[Binding::Buffer(&self.log.whole())])?;
-        let pass = targets.pass(&mut self.commands, job, first)?;
+        let pass = targets.pass(&mut self.commands, experiment, first)?;
         self.commands.render(&pass, |commands| {
-            if let (Some(Tiles::Palette(_)), Some((image, _))) = (&job.tiles, &targets.tiles) {
+            if let (Some(Tiles::Palette(_)), Some((image, _))) = (&experiment.tiles, &targets.tiles) {
                 rate_image::bind(commands, image);
             }
             for (draw, built, vertices) in &prepared {
                 commands.bind(built);
                 commands.bind_sets(built, 0, &[set]);
-                commands.push(built, &(job.side as f32));
+                commands.push(built, &(experiment.side as f32));
                 pipeline::set_dynamic_state(commands, draw);
                 commands.bind_vertices(vertices);
                 commands.draw(0..3 * draw.triangles.len() as u32, 0..1);
@@ -176,7 +182,7 @@ impl Bench {
     }
 
     /// Records a copy of a target's samples; returns their shape, and the buffer that will hold them.
-    fn fetch(&mut self, target: Option<&Target>, fragment_mask: bool) -> Result<Option<(Samples, Buffer)>> {
+    fn fetch(&mut self, target: Option<&AttachedImage>, fragment_mask: bool) -> Result<Option<(Samples, Buffer)>> {
         let Some((target, image)) = target.and_then(|target| Some((target, target.readable()?))) else {
             return Ok(None);
         };

@@ -13,7 +13,7 @@ pub const COLOR: Format = Format::Rgba16f;
 
 /// Attachments, the draws into them, and how they are read.
 #[derive(Clone)]
-pub struct Job {
+pub struct Experiment {
     /// The image's width and height.
     pub side: u32,
     /// `rasterizationSamples`, and the depth or stencil attachment's count.
@@ -179,7 +179,7 @@ fn stencil(compare_op: vk::CompareOp, reference: u32) -> vk::StencilOpState {
     vk::StencilOpState { compare_op, reference, compare_mask: 0xff, write_mask: 0xff, ..Default::default() }
 }
 
-impl Job {
+impl Experiment {
     /// One pass into a colour attachment alone.
     pub fn new(samples: u32, draws: impl Into<Vec<Draw>>) -> Self {
         Self {

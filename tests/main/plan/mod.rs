@@ -2,7 +2,7 @@
 //!
 //! `SAMPLESCOPE_FUZZ=100` runs a hundred times as many cases.
 
-mod devices;
+pub mod devices;
 mod language;
 mod offered;
 
@@ -12,12 +12,13 @@ use fastrand::Rng;
 use glam::UVec2;
 use strum::IntoEnumIterator;
 
-use super::{Drawing, Inspection, ListRule, Plan, Raster, Request, Store, Traits, plan};
-use crate::caps::{Caps, Format};
-use crate::explain::explain;
-use crate::features::{Feature, Route};
-use crate::mode::{self, EXAMPLES, View};
+use crate::random::random_mode;
 use devices::{DEVICES, saved, weakened};
+use samplescope::caps::{Caps, Format};
+use samplescope::explain::explain;
+use samplescope::features::{Feature, Route};
+use samplescope::mode::{self, EXAMPLES, View};
+use samplescope::plan::{Drawing, Inspection, ListRule, Plan, Raster, Request, Store, Traits, plan};
 
 /// A generator for each case, so that one case can be run again alone.
 fn cases(usual: u64) -> impl Iterator<Item = Rng> {
@@ -38,7 +39,7 @@ fn random_request(rng: &mut Rng) -> Request {
     };
     let view = if rng.bool() { View::Picture } else { rng.choice(View::iter()).unwrap() };
     let size = UVec2::new(rng.u32(1..200), rng.u32(1..200));
-    Request { view, inspect: rng.bool(), ..Request::new(mode::random(rng), size, content) }
+    Request { view, inspect: rng.bool(), ..Request::new(random_mode(rng), size, content) }
 }
 
 fn random_device(rng: &mut Rng) -> Caps {
