@@ -84,11 +84,12 @@ const uint MAX_LOGGED_FRAGMENTS = 131072;
 const uint OVERLAY_MASKS = 0;
 const uint OVERLAY_MASK_EDGES = 1;
 const uint OVERLAY_SURFACE_EDGES = 2;
-const uint OVERLAY_ALPHA = 3;
-const uint OVERLAY_DEPTH = 4;
-const uint OVERLAY_INVOCATIONS = 5;
-const uint OVERLAY_RATE = 6;
-const uint OVERLAY_LIGHTS = 7;
-const uint OVERLAY_EVICTIONS = 8;
+const uint OVERLAY_EVERY_PIXEL = 3;
+const uint OVERLAY_ALPHA = 4;
+const uint OVERLAY_DEPTH = 5;
+const uint OVERLAY_INVOCATIONS = 6;
+const uint OVERLAY_RATE = 7;
+const uint OVERLAY_LIGHTS = 8;
+const uint OVERLAY_EVICTIONS = 9;
 
 #endif

@@ -74,6 +74,7 @@ vec3 overlay(ivec2 pixel, vec3 color) {
     case OVERLAY_MASKS: return mask_colors(pixel, grey);
     case OVERLAY_MASK_EDGES: return has_one_mask(pixel) ? 0.6 * color : ORANGE;
     case OVERLAY_SURFACE_EDGES: return has_several_surfaces(pixel) ? ORANGE : 0.6 * color;
+    case OVERLAY_EVERY_PIXEL: return mix(color, ORANGE, 0.65);
     case OVERLAY_ALPHA: return vec3(mean_alpha(pixel));
     case OVERLAY_DEPTH: return vec3(nearness(pixel));
     case OVERLAY_INVOCATIONS: return number == 0 ? grey : shade * heat(log2(float(number)) / 4.0);

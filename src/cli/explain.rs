@@ -11,7 +11,7 @@ use crate::app::saved::{Alternative, NO_ALTERNATIVE};
 use crate::app::target::{Target, parse_mode, parse_size};
 use crate::app::{CapsSource, Options, Survey, print, text};
 use crate::explain::{Section, explain, typical_content};
-use crate::features::{Route, device_request};
+use crate::features::Route;
 use crate::mode::Mode;
 use crate::plan::{Traits, plan};
 
@@ -45,7 +45,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
         let offer = (plan.route() != Route::Native).then_some(offer);
         return print(Vec::from_iter(sections.iter().map(section).chain(offer)).join("\n\n"));
     }
-    let extensions = device_request(caps, &plan.needs).extensions;
+    let extensions = caps.device_request(&plan.needs).extensions;
     let attachments = plan.picture.targets.iter().map(|image| {
         json!({
             "name": <&str>::from(image.role),

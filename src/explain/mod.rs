@@ -10,12 +10,13 @@ use bytesize::ByteSize;
 use serde::Serialize;
 
 use crate::caps::Caps;
-use crate::features::{self, Route, density_map, resolve, shading_rate};
+use crate::features::{Route, density_map, resolve, shading_rate};
 use crate::gpu::Chain;
 use crate::mode::{Base, Mode, RateSource, RateVia};
 use crate::plan::{Drawing, ListRule, Plan, Prepass, Raster, Store, Target, Traits};
 use crate::render::pipelines::attachment_resolve;
 use crate::render::targets;
+use crate::tour::{LESSONS, Lesson};
 
 /// Rows on one subject.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -62,7 +63,11 @@ pub fn explain(plan: &Plan, caps: &Caps) -> Vec<Section> {
         section("Passes", passes(plan)),
     ];
     sections.extend(pipelines::sections(plan));
-    sections.extend([section("Filters", filters(plan)), section("Memory", memory(plan))]);
+    sections.extend([
+        section("Filters", filters(plan)),
+        section("Memory", memory(plan)),
+        section("Examples in raw Vulkan", examples(plan)),
+    ]);
     sections.retain(|section| !section.rows.is_empty());
     sections
 }
@@ -92,7 +97,7 @@ fn rounded(number: f64) -> f64 {
 }
 
 fn device(plan: &Plan, caps: &Caps) -> Vec<Row> {
-    let request = features::device_request(caps, &plan.needs);
+    let request = caps.device_request(&plan.needs);
     let extensions = Vec::from_iter(request.extensions.iter().map(|name| name.to_string_lossy()));
     let mut rows = vec![
         row("in every mode", "Vulkan 1.3, bufferDeviceAddress, fragmentStoresAndAtomics and independentBlend"),
@@ -155,7 +160,6 @@ fn passes(plan: &Plan) -> Vec<Row> {
             Store::Accumulate => "added up as they are made",
         },
     ));
-    rows.extend(picture.sparse.then(|| row("footprint", "only the part that triangles reach is cleared and resolved")));
     rows.extend(plan.motion.as_ref().map(|_| row("motion", "one more single-sample pass draws motion vectors")));
     rows
 }
@@ -179,6 +183,12 @@ fn filters(plan: &Plan) -> Vec<Row> {
         Vec::from_iter(plan.filters.passes().into_iter().map(|(name, shader)| row(name, pipelines::source(shader))));
     rows.extend((plan.settling_frames() > 1).then(|| row("frames to settle", plan.settling_frames())));
     rows
+}
+
+/// A headline feature's lesson has the feature's name.
+fn examples(plan: &Plan) -> Vec<Row> {
+    let is_used = |lesson: &&Lesson| plan.decisions.iter().any(|decision| decision.name == lesson.name);
+    LESSONS.iter().filter(is_used).filter_map(|lesson| Some(row(lesson.name, lesson.example()?))).collect()
 }
 
 fn memory(plan: &Plan) -> Vec<Row> {

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec4};
 use super::frame::Moment;
 use super::painter::Painter;
 use crate::gpu::{Binding, Commands, Device, Image, Pipeline, Slot};
-use crate::mode::View;
+use crate::mode::{Deferred, View};
 use crate::plan::{Plan, Role};
 use crate::shaders::{self, *};
 
@@ -36,6 +36,9 @@ impl Overlay {
             (existing(Role::Mask), existing(Role::ResolvedDepth).or(Some(Role::Depth)).filter(|_| drawing.depth_test));
         let (overlay, sources) = match plan.request.view {
             View::Masks => (OVERLAY_MASKS, [None, None, None, None, mask]),
+            View::Edges if drawing.lighting.deferred == Some(Deferred::All) && drawing.samples > 1 => {
+                (OVERLAY_EVERY_PIXEL, [None; 5])
+            }
             View::Edges if drawing.lighting.deferred.is_some() => {
                 (OVERLAY_SURFACE_EDGES, [None, Some(Role::Albedo), Some(Role::Normal), Some(Role::Depth), mask])
             }
