@@ -99,12 +99,12 @@ pub const SMAA: Lesson = Lesson {
     title: "SMAA",
     what: "SMAA is MLAA with patterns for diagonals, a test that spares real corners, and edge detection that adapts \
            to local contrast. It can run on top of MSAA.",
-    look_for: "Against MLAA, the diamond's sides are straight and the small squares keep more of their corners. The \
-               hairlines stay broken until you add samples.",
+    look_for: "Against FXAA, the small squares keep their corners and the fine print its contrast, while long \
+               edges are as smooth. The hairlines stay broken until you add samples.",
     use_when: "Use it as the sharpest filter that needs only the picture.",
     mode: "smaa",
-    versus: "mlaa",
-    zoom: 4,
+    versus: "fxaa",
+    zoom: 3,
     ..POST_PROCESS
 };
 
@@ -215,16 +215,17 @@ pub const STACKS: Lesson = Lesson {
     title: "Stacks",
     what: "Techniques multiply. Two samples, two frames and twice the pixels make eight samples for each pixel, and \
            a post-process filter can go on top.",
-    look_for: "Both sides have four samples' worth of edges. The temporal pair also shades twice, which calms the \
-               distant floor, and it is a little softer.",
+    look_for: "Both sides have 2× MSAA. On the right, the last frame and the larger picture make that eight \
+               samples, which join up spokes and wires. They also shade four times, which calms the distant floor.",
     use_when: "Stack when each layer treats something that the others miss.",
-    mode: "msaa2+taa2",
-    versus: "msaa4",
+    mode: "msaa2+taa2+scale=1.41",
+    versus: "msaa2",
     zoom: 2,
     controls: &[Control::Choice {
         label: "Stack",
         edits: &[
             ("msaa2+taa2", "=msaa2+taa2"),
+            ("msaa2+taa2+scale=1.41", "=msaa2+taa2+scale=1.41"),
             ("msaa8+taa2", "=msaa8+taa2"),
             ("msaa8+taa2+scale=1.41", "=msaa8+taa2+scale=1.41"),
             ("taa+fxaa", "=taa+fxaa"),

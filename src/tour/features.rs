@@ -57,7 +57,6 @@ pub const MIXED_SAMPLES: Lesson = Lesson {
                blending, as in the example.",
     mode: "mixed8/1+modulate=rgba",
     versus: "msaa8",
-    zoom: 2,
     controls: &[
         Control::Choice {
             label: "One colour",
@@ -183,14 +182,13 @@ pub const POST_DEPTH_COVERAGE: Lesson = Lesson {
     title: "Post-depth coverage",
     what: "A shader's input mask normally holds the samples that its triangle covers. With \
            VK_EXT_post_depth_coverage it holds only those that also passed the depth test.",
-    look_for: "Both sides mark a pixel for per-sample lighting when its mask is not full. Where two faces pass \
-               through each other, each covers the whole pixel, so the plain mask misses the line and the picture \
-               shows it jagged. The post-depth mask finds it.",
+    look_for: "Orange marks a pixel for per-sample lighting when its mask is not full. Where two faces pass through \
+               each other, as all over the wall, each covers the whole pixel. The plain mask misses those lines, and \
+               the picture shows them jagged. The post-depth mask finds them.",
     use_when: "Use it whenever a shader acts on its mask: edge classification, or order-independent transparency.",
     mode: "msaa4+post-depth+deferred=edges",
     versus: "msaa4+deferred=edges+classify=input",
     view: "edges",
-    zoom: 2,
     controls: &[
         Control::Choice {
             label: "Mask",
@@ -199,7 +197,7 @@ pub const POST_DEPTH_COVERAGE: Lesson = Lesson {
         MSAA_COUNTS,
         Control::Views(&["edges", "masks", "picture"]),
     ],
-    content: crystals::build,
+    content: crystals::before_wall,
     ..FEATURE
 };
 

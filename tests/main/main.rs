@@ -10,6 +10,8 @@ mod coverage;
 mod explain;
 mod fallbacks;
 mod faults;
+#[cfg(target_os = "linux")]
+mod faulty_loader;
 mod filters;
 mod gltf;
 mod inspect;
@@ -17,6 +19,7 @@ mod lighting;
 mod plan;
 mod random;
 mod rig;
+mod saved;
 mod shortcuts;
 mod source;
 mod sweep;

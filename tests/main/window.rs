@@ -1,6 +1,7 @@
 //! Drives the real window, as a user would.
 
 mod desktop;
+mod presenting;
 
 use std::collections::HashSet;
 
@@ -10,9 +11,6 @@ use samplescope::tour::LESSONS;
 
 use crate::common::{assert_refused, binary, json};
 use desktop::Window;
-
-/// What a GPU does; a software driver would otherwise get a second device for the scene.
-const ONE_DEVICE: (&str, &str) = ("SAMPLESCOPE_ONE_DEVICE", "1");
 
 fn render(arguments: &[&str]) -> RgbImage {
     let folder = tempfile::tempdir().unwrap();
@@ -49,7 +47,7 @@ fn colors(picture: &RgbImage) -> usize {
 
 #[test]
 fn every_scene_shows_and_survives_resizing_and_hiding() {
-    let mut window = Window::open(&["--validate", "--size", "96x54", "--time", "0.5"], &[ONE_DEVICE]);
+    let mut window = Window::open(&["--validate", "--size", "96x54", "--time", "0.5"], &[]);
     for (index, lesson) in (0..).zip(LESSONS) {
         let mode: samplescope::mode::Mode = lesson.mode.parse().unwrap();
         window.expect(&[&format!(": {} at", lesson.name), &format!(" {mode} ("), "settled"]);
@@ -73,7 +71,7 @@ fn every_scene_shows_and_survives_resizing_and_hiding() {
 fn the_window_holds_the_pixels_of_the_png() {
     let scene = ["aliasing", "--size", "161x90", "--time", "1.5", "--mode", "msaa2+taa"];
     let picture = render(&scene);
-    for environment in [ONE_DEVICE, ("WINIT_X11_SCALE_FACTOR", "1.5")] {
+    for environment in [("WINIT_X11_SCALE_FACTOR", "1"), ("WINIT_X11_SCALE_FACTOR", "1.5")] {
         let mut window =
             Window::open(&[&["view", "--validate", "--versus", "msaa2+taa"], &scene[..]].concat(), &[environment]);
         window.expect(&["settled"]);
@@ -91,7 +89,7 @@ fn the_window_holds_the_pixels_of_the_png() {
 }
 
 #[test]
-fn the_split_the_difference_typed_modes_and_screenshots() {
+fn the_layouts_the_difference_typed_modes_and_screenshots() {
     let scene = ["mixed-samples", "--size", "160x90", "--time", "0"];
     let picture = |more: &[&str]| render(&[&scene[..], more].concat());
     let (left, right) = (picture(&["--mode", "none"]), picture(&["--mode", "msaa8"]));
@@ -113,6 +111,16 @@ fn the_split_the_difference_typed_modes_and_screenshots() {
     let (x, y) = split_at(80);
     window.drag([x, y], [x + 50, y]);
     split_at(130);
+
+    window.press("t");
+    window.until("the left side in place", |pixels| alone(pixels, 160, 90).filter(|shown| *shown == left));
+    window.press("t");
+    window.until("the right side in place", |pixels| alone(pixels, 160, 90).filter(|shown| *shown == right));
+    window.press("b");
+    window.until("both whole, side by side", |pixels| {
+        let (first, second) = (locate(pixels, &left)?, locate(pixels, &right)?);
+        (first.0 + 160 < second.0 && first.1 == second.1).then_some(())
+    });
 
     window.press("d");
     let difference = picture(&["--mode", "none", "--versus", "msaa8"]);
@@ -170,6 +178,47 @@ fn a_model_opens_and_a_bad_one_leaves_the_scene() {
 }
 
 #[test]
+fn escape_closes_the_help_before_it_quits() {
+    let mut window = Window::open(&["aliasing", "--size", "96x54", "--time", "0"], &[]);
+    window.expect(&["aliasing at", "settled"]);
+    window.xdotool(&["key", "F1", "Escape", "Right"]);
+    window.expect(&["sample-locations at", "settled"]);
+    window.quit();
+}
+
+/// For `scripts/hardware`, which keeps the screenshots.
+#[test]
+#[ignore = "slow without a GPU"]
+fn the_tour_and_a_model_show_at_full_size() {
+    let device = json(&["info"]);
+    let is_native = |name: &str| {
+        device["features"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|feature| feature["name"] == name && feature["route"] == "native")
+    };
+    for (label, size) in [("default", None), ("1280x720", Some((1280, 720)))] {
+        let mut window = Window::open(&["--validate", "--time", "0.5"], &[]);
+        size.inspect(|&(width, height)| window.resize(width, height));
+        for lesson in LESSONS {
+            let line = window.expect(&[&format!(": {} at", lesson.name), "settled"]);
+            let featured = format!("{} (native), settled", lesson.mode.parse::<samplescope::mode::Mode>().unwrap());
+            assert!(lesson.example().is_none() || !is_native(lesson.name) || line.contains(&featured), "{line}");
+            window.save(&format!("{label}-{}", lesson.name));
+            window.press("Right");
+        }
+        let own = window.folder().join("triangle.glb");
+        std::fs::write(&own, crate::gltf::model::Model::triangle().glb()).unwrap();
+        let model = std::env::var("SAMPLESCOPE_MODEL").unwrap_or(own.display().to_string());
+        window.enter("o", &model);
+        window.expect(&[&format!("{model} at"), "settled"]);
+        window.save(&format!("{label}-model"));
+        window.quit();
+    }
+}
+
+#[test]
 fn the_benchmark_reports_its_frames() {
     let window = Window::start(&["aliasing", "--size", "64x36", "--benchmark", "5", "--json", "--validate"], &[]);
     let report: serde_json::Value = serde_json::from_str(&window.finish()).unwrap();
@@ -187,6 +236,23 @@ fn mistakes_and_a_missing_display_are_explained() {
     assert_refused(&["view", "--versus", "ssaa4+centroid"], 2, &["nearest"]);
     assert_refused(&["--json"], 2, &["JSON"]);
     assert_refused(&["--mode", "msaa4", "info"], 2, &["after the command"]);
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn memory_is_flat_after_reopening_the_devices() {
+    let mut window = Window::open(&["aliasing", "--time", "0"], &[]);
+    window.expect(&["settled"]);
+    let bytes = Vec::from_iter((0..50).map(|_| {
+        window.press("F5");
+        window.expect(&["settled"]);
+        window.resident_bytes()
+    }));
+    println!("{:?} MB", Vec::from_iter(bytes.iter().map(|bytes| bytes >> 20)));
+    // The first presses fill the allocator's pools. One press is noisy, so the least of several counts.
+    let least = |bytes: &[u64]| *bytes.iter().min().unwrap();
+    assert!(least(&bytes[45..]) <= least(&bytes[5..10]) * 11 / 10);
+    window.quit();
 }
 
 #[test]

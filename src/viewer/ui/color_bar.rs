@@ -1,6 +1,6 @@
 //! The key to a heat map's colours.
 
-use egui::{Align2, Color32, FontId, Mesh, Rect, Sense, Ui, pos2, vec2};
+use egui::{Align2, Color32, FontId, Rect, Sense, Ui, pos2, vec2};
 
 use super::theme::TEXT;
 use super::widgets::aside;
@@ -45,14 +45,15 @@ impl ColorBar {
         let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, 24.0), Sense::hover());
         let bar = Rect { max: pos2(rect.right() - 6.0, rect.top() + 10.0), min: rect.min + vec2(3.0, 0.0) };
         let along = |index: usize, count: usize| bar.left() + bar.width() * index as f32 / (count - 1) as f32;
-        let mut mesh = Mesh::default();
-        for (index, [red, green, blue]) in self.colors.into_iter().enumerate() {
-            for y in [bar.top(), bar.bottom()] {
-                mesh.colored_vertex(pos2(along(index, self.colors.len()), y), Color32::from_rgb(red, green, blue));
-            }
+        // In strips, since a mesh's colours would be blended in linear light, and the shaders' are not.
+        let colors = self.colors.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
+        let strips = colors
+            .windows(2)
+            .flat_map(|ends| (0..16u8).map(|step| ends[0].lerp_to_gamma(ends[1], f32::from(step) / 15.0)));
+        for (index, color) in strips.enumerate() {
+            let strip = Rect::from_x_y_ranges(along(index, 65)..=along(index + 1, 65), bar.y_range());
+            ui.painter().rect_filled(strip, 0.0, color);
         }
-        (2..mesh.vertices.len() as u32).for_each(|last| mesh.add_triangle(last - 2, last - 1, last));
-        ui.painter().add(mesh);
         for (index, label) in self.labels.iter().enumerate() {
             let place = pos2(along(index, self.labels.len()), bar.bottom() + 2.0);
             ui.painter().text(place, Align2::CENTER_TOP, label, FontId::proportional(11.0), TEXT);

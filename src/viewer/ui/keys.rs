@@ -89,7 +89,9 @@ pub fn hold_back(events: &mut Vec<Event>) -> Vec<Event> {
         Event::Key { key, pressed: true, .. } => Some((index, *key)),
         _ => None,
     });
-    let mut after = presses.skip_while(|(_, key)| ![Key::M, Key::O, Key::Enter, Key::Escape].contains(key)).skip(1);
+    let moves_focus =
+        |key: &Key| matches!(key, Key::M | Key::O | Key::Enter | Key::Escape | Key::ArrowLeft | Key::ArrowRight);
+    let mut after = presses.skip_while(|(_, key)| !moves_focus(key)).skip(1);
     after.next().map_or(Vec::new(), |(index, _)| events.split_off(index))
 }
 

@@ -120,6 +120,12 @@ impl Window {
         self.xdotool(&["windowunmap", &self.id, "windowmap", &self.id, "windowfocus", &self.id]);
     }
 
+    /// Moves the pointer to and fro over the picture, every 8 ms or so.
+    pub fn wave(&self, moves: u32) {
+        let xs = Vec::from_iter((0..moves).map(|index| (300 + 5 * (index % 60)).to_string()));
+        self.xdotool(&Vec::from_iter(xs.iter().flat_map(|x| ["mousemove", x, "300", "sleep", "0.008"])));
+    }
+
     pub fn folder(&self) -> &Path {
         self.folder.path()
     }
@@ -145,6 +151,15 @@ impl Window {
         })
     }
 
+    /// Saves the window, if `SAMPLESCOPE_SCREENSHOTS` names a folder for that.
+    pub fn save(&self, name: &str) {
+        if let Some(folder) = std::env::var_os("SAMPLESCOPE_SCREENSHOTS") {
+            // What is read back for the panels follows the picture.
+            std::thread::sleep(Duration::from_millis(500));
+            self.pixels().save(Path::new(&folder).join(format!("{name}.png"))).unwrap();
+        }
+    }
+
     /// Looks until `find` sees what it wants.
     pub fn until<T>(&self, what: &str, find: impl Fn(&RgbImage) -> Option<T>) -> T {
         let start = Instant::now();
@@ -162,16 +177,26 @@ impl Window {
         }
     }
 
-    /// Waits for a clean exit, and returns the standard output.
-    pub fn finish(mut self) -> String {
+    /// Waits for the end, and returns the exit status and all of standard error.
+    pub fn wait(&mut self) -> (Option<i32>, String) {
         self.log.extend(std::iter::from_fn(|| self.lines.recv_timeout(PATIENCE).ok()));
         assert!(self.lines.try_recv() == Err(std::sync::mpsc::TryRecvError::Disconnected), "it never exited");
-        assert!(self.program.0.wait().unwrap().success(), "{:#?}", self.log);
+        (self.program.0.wait().unwrap().code(), self.log.join("\n"))
+    }
+
+    /// Waits for a clean exit, and returns the standard output.
+    pub fn finish(mut self) -> String {
+        let (status, log) = self.wait();
+        assert_eq!(status, Some(0), "{log}");
         std::io::read_to_string(self.program.0.stdout.take().unwrap()).unwrap()
     }
 
-    pub fn quit(self) {
+    /// Returns how many presents there were, and how many frames of the scene.
+    pub fn quit(mut self) -> [u32; 2] {
         self.press("Escape");
+        let line = self.expect(&["presented", "drew"]);
         self.finish();
+        let (presents, frames) = line.split_once("presented ").unwrap().1.split_once(", drew ").unwrap();
+        [presents, frames].map(|count| count.parse().unwrap())
     }
 }
