@@ -57,7 +57,7 @@ pub const AREA: Lesson = Lesson {
     use_when: "Use it as a yardstick. It is how fonts and vector art are drawn, but it is slow for 3D.",
     mode: "area",
     versus: "msaa4",
-    zoom: 2,
+    zoom: 3,
     controls: &[
         Control::Choice {
             label: "Coverage",

@@ -154,8 +154,8 @@ impl EventHandler {
             return Ok(());
         }
         self.session.receive();
-        self.receive_frame()?;
-        let (contents, requests) = self.run_panels(size);
+        let has_new_frame = self.receive_frame()?;
+        let (contents, requests) = self.run_panels(size, has_new_frame);
         if requests.reopen_devices {
             self.trace.log("reopening the device");
             self.session.shown = None;
@@ -180,12 +180,10 @@ impl EventHandler {
         Ok(())
     }
 
-    fn run_panels(&mut self, size: UVec2) -> (WindowContents, Requests) {
+    fn run_panels(&mut self, size: UVec2, has_new_frame: bool) -> (WindowContents, Requests) {
         let (window, input) = self.window.as_mut().expect("only an open window is redrawn");
-        let progress = Progress {
-            is_building: self.renderer.is_building(self.session.shown.as_ref()),
-            presenter: &self.presenter,
-        };
+        let is_building = self.renderer.is_building(self.session.shown.as_ref());
+        let progress = Progress { is_building, has_new_frame, presenter: &self.presenter };
         let (mut events, mut requests) = (input.take_egui_input(window), Requests::default());
         input.egui_input_mut().events = ui::hold_back(&mut events.events);
         let holds_back = !input.egui_input().events.is_empty();
@@ -215,25 +213,23 @@ impl EventHandler {
         (contents, requests)
     }
 
-    fn receive_frame(&mut self) -> Result<()> {
+    /// Returns whether there was one.
+    fn receive_frame(&mut self) -> Result<bool> {
         match self.renderer.take_failure() {
             Some(Failure::Fatal(error)) => return Err(error),
             Some(Failure::Recovered(error)) => self.session.tell(Err(error.context("The device was reopened"))),
             None => {}
         }
         // A benchmark shows every frame.
-        if self.trace.is_benchmark() && self.presenter.is_busy() {
-            return Ok(());
+        let frame =
+            if self.trace.is_benchmark() && self.presenter.is_busy() { None } else { self.renderer.take_frame() };
+        let Some(frame) = frame.filter(|frame| frame.request.visit == self.session.visit) else { return Ok(false) };
+        let is_news = |shown: &Frame| !frame.request.has_setup_of(&shown.request) || (frame.settled && !shown.settled);
+        if self.session.shown.as_ref().is_none_or(is_news) {
+            self.trace.log(format_args!("{} {frame}; {} device bytes", self.session.subject.name, frame.device_bytes));
         }
-        if let Some(frame) = self.renderer.take_frame().filter(|frame| frame.request.visit == self.session.visit) {
-            let is_news = |shown: &Frame| !frame.request.has_setup_of(&shown.request) || frame.settled > shown.settled;
-            if self.session.shown.as_ref().is_none_or(is_news) {
-                self.trace
-                    .log(format_args!("{} {frame}; {} device bytes", self.session.subject.name, frame.device_bytes));
-            }
-            (self.session.shown, self.owed.frame) = (Some(frame), true);
-        }
-        Ok(())
+        (self.session.shown, self.owed.frame) = (Some(frame), true);
+        Ok(true)
     }
 
     fn receive_present(&mut self) -> Result<()> {

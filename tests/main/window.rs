@@ -144,7 +144,8 @@ fn dragging_a_corner_changes_the_first_lessons_pixels() {
     window.press("h");
     // Nine tenths of the window make pixels of 100×100, from here.
     let at = |x: f32, y: f32| [33 + (100.0 * x) as u32, 22 + (100.0 * y) as u32];
-    let picture = render(&["one-pixel", "--size", "6x4"]);
+    // The loupe keeps the samples, so a shader averages them. A GPU's own resolve may round otherwise.
+    let picture = render(&["one-pixel", "--size", "6x4", "--mode", "msaa4+resolve=box"]);
     let color = |pixels: &RgbImage, [x, y]: [u32; 2]| pixels.get_pixel_checked(x, y).copied();
     let shows = |point: [u32; 2], wanted| {
         window.until("a colour", |pixels| (color(pixels, point) == Some(wanted)).then_some(()))

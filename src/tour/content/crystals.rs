@@ -14,19 +14,20 @@ pub fn on_paper(_: &[f32]) -> Scene {
     Scene { background: rgb(0xc9ced6), ..clusters().finish() }
 }
 
-/// Before a wall of whole plates, each tilted to be the nearest around one point. All of its creases are intersections.
+/// Before a wall of overlapping plates, each tilted to be the nearest around its middle, so that they hide each other's
+/// edges and every crease is an intersection.
 pub fn before_wall(_: &[f32]) -> Scene {
     let (mut scene, mut rng) = (clusters(), Rng::with_seed(3));
     let plate = |index: u32| {
-        let cell = vec2((index % 7) as f32, (index / 7) as f32 - 4.5);
+        let cell = vec2((index % 8) as f32, (index / 8) as f32 - 7.0);
         let nearest = 1.3 * (cell + 0.8 * vec2(rng.f32(), rng.f32())) + Vec2::X * 0.2;
         let tilt = |vertex: &mut Vertex| {
             vertex.position[2] = 0.015 * nearest.dot(2.0 * Vec2::from_slice(&vertex.position) - nearest);
         };
         // Neighbours differ in colour, or deferred lighting would take them for one surface.
-        Shape::rectangle(30.0, 24.0).map(tilt).tinted(accent(index) * 0.16)
+        Shape::rectangle(3.2, 3.2).at(nearest.extend(0.0)).map(tilt).tinted(accent(index) * 0.16)
     };
-    let wall = (0..63).map(plate).collect::<Shape>().mirrored();
+    let wall = (0..96).map(plate).collect::<Shape>().mirrored();
     let plaster = scene.material(Material::dielectric(Vec3::ONE, 0.8));
     scene.add(plaster, wall.at(vec3(0.0, -0.5, -4.4)));
     scene.finish()

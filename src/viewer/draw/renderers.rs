@@ -60,7 +60,7 @@ impl Renderers {
         if self.sides.iter().any(|side| side.as_ref().is_none_or(|side| side.must_draw(request.shot))) {
             self.comparison = None;
         }
-        let (mut sides, timed) = ([None, None], self.warm_up.start_frame());
+        let (mut sides, timed) = ([None, None], self.warm_up.start_frame(request.moving));
         for (index, planned) in request.sides.iter().enumerate() {
             let Some(planned) = planned else { continue };
             sides[index] = Some(match self.draw_side(index, planned, &request, timed) {

@@ -16,7 +16,9 @@ use crate::measure::timing::WARM_UP;
 use crate::shaders;
 
 /// How often a scene that plays is timed again.
-const INTERVAL: Duration = Duration::from_secs(3);
+const INTERVAL: Duration = Duration::from_secs(4);
+/// Recording and reading back a playing scene's frames leaves gaps, so the clocks take longer to rise.
+const WARM_UP_IN_MOTION: Duration = Duration::from_millis(800);
 /// Long enough that the gaps between batches hardly count, and short enough to delay no frame.
 const BATCH: Duration = Duration::from_millis(1);
 
@@ -25,6 +27,8 @@ pub struct WarmUp {
     work: Option<(Pipeline, Slice)>,
     /// Steps of the shader's loop, adjusted until a batch takes about [`BATCH`].
     steps: u32,
+    /// How long the GPU has to be busy.
+    needed: Duration,
     busy_since: Option<Instant>,
     timed_at: Option<Instant>,
 }
@@ -36,12 +40,12 @@ impl WarmUp {
             Ok((pipeline, Buffer::new(device, "warm-up", 16, Memory::GpuOnly)?.whole()))
         };
         let work = (caps.device.kind != DeviceKind::Cpu).then(work).transpose()?;
-        Ok(Self { work, steps: 64, busy_since: None, timed_at: None })
+        Ok(Self { work, steps: 64, needed: WARM_UP, busy_since: None, timed_at: None })
     }
 
     /// Whether a frame drawn now runs at full speed.
     pub fn is_warm(&self) -> bool {
-        self.work.is_none() || self.busy_since.is_some_and(|since| since.elapsed() >= WARM_UP)
+        self.work.is_none() || self.busy_since.is_some_and(|since| since.elapsed() >= self.needed)
     }
 
     /// Whether the gaps between a playing scene's frames should be filled.
@@ -50,7 +54,8 @@ impl WarmUp {
     }
 
     /// Notes that a frame is about to be drawn, and returns whether its time counts.
-    pub fn start_frame(&mut self) -> bool {
+    pub fn start_frame(&mut self, moving: bool) -> bool {
+        self.needed = if moving { WARM_UP_IN_MOTION } else { WARM_UP };
         self.busy_since.get_or_insert_with(Instant::now);
         self.is_warm()
     }

@@ -31,7 +31,7 @@ fn show_lesson(ui: &mut Ui, lesson: &Lesson, session: &mut Session, step: &mut S
     prose::paragraph(ui, lesson.use_when, &mut seen);
     if let Some(folder) = lesson.example() {
         section(ui, "In your engine");
-        prose::paragraph(ui, &format!("The source in {folder} takes it from the query to the draw."), &mut seen);
+        ui.label(format!("The source in {folder} takes it from the query to the draw."));
         ui.add(
             Label::new(RichText::new(format!("cargo run --example {} -- out.png", lesson.name)).monospace())
                 .selectable(true),

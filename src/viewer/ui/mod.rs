@@ -47,6 +47,8 @@ const PATIENCE: Duration = Duration::from_millis(200);
 pub struct Progress<'a> {
     /// The picture is waiting for new pipelines.
     pub is_building: bool,
+    /// A frame has come since the last pass.
+    pub has_new_frame: bool,
     pub presenter: &'a Presenter,
 }
 
@@ -107,7 +109,8 @@ impl Panels {
             self.tab = Tab::Scene;
         }
         let busy = progress.is_building || session.loader.is_building();
-        self.busy_since = busy.then(|| self.busy_since.unwrap_or_else(Instant::now));
+        let since = self.busy_since.filter(|_| !progress.has_new_frame);
+        self.busy_since = busy.then(|| since.unwrap_or_else(Instant::now));
         if !self.hidden {
             self.surround(ui, session, progress.presenter, requests);
         }

@@ -169,7 +169,8 @@ impl Window {
                 return found;
             }
             if start.elapsed() > PATIENCE / 3 {
-                let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("window.png");
+                let path = std::env::var_os("SAMPLESCOPE_SCREENSHOTS").unwrap_or(env!("CARGO_TARGET_TMPDIR").into());
+                let path = Path::new(&path).join("window.png");
                 pixels.save(&path).unwrap();
                 panic!("the window never showed {what}; see {}", path.display());
             }
