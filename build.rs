@@ -2,9 +2,12 @@
 //!
 //! A line such as `// variants: CENTROID|SAMPLE MASK_OUT` asks for one build per combination: from each
 //! space-separated group, one name is defined or none is. A group that ends in `!` always defines one.
-//! The `const uint` lines of `constants.glsl` become Rust constants, so that the two sides cannot drift.
+//!
+//! So that host and shaders cannot drift apart, Rust also gets what each file declares, with all that it includes:
+//! a struct of its specialisation constants and one for each descriptor set, with a field per name. A `const uint`
+//! that is a plain number becomes a Rust constant.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -21,60 +24,182 @@ const ROOT: &str = "shaders";
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed={ROOT}");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let mut shaders = Vec::new();
-    find_shaders(Path::new(ROOT), &mut shaders)?;
-    shaders.sort_by(|a, b| a.0.cmp(&b.0));
-
     let mut rust = String::new();
-    for (path, kind) in &shaders {
-        match embed(path, *kind, &out) {
-            Ok(item) => rust += &item,
-            Err(error) => error.to_string().lines().for_each(|line| println!("cargo::error={line}")),
-        }
-    }
-    for line in fs::read_to_string(Path::new(ROOT).join("constants.glsl"))?.lines() {
-        if let Some((name, value)) = line.strip_prefix("const uint ").and_then(|rest| rest.split_once(" = ")) {
-            writeln!(rust, "/// From `constants.glsl`.\npub const {name}: u32 = {value}")?;
+    for name in files(Path::new(ROOT))? {
+        match embed(&name, &out) {
+            Ok(items) => rust += &items,
+            Err(error) => error.to_string().lines().for_each(|line| println!("cargo::error={name}: {line}")),
         }
     }
     Ok(fs::write(out.join("shaders.rs"), rust)?)
 }
 
-fn find_shaders(folder: &Path, found: &mut Vec<(PathBuf, ShaderKind)>) -> Result<()> {
+/// Every file under a folder, named from the root.
+fn files(folder: &Path) -> Result<BTreeSet<String>> {
+    let mut names = BTreeSet::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
-        match path.extension().and_then(|extension| extension.to_str()) {
-            Some("vert") => found.push((path, ShaderKind::Vertex)),
-            Some("frag") => found.push((path, ShaderKind::Fragment)),
-            Some("comp") => found.push((path, ShaderKind::Compute)),
-            _ if path.is_dir() => find_shaders(&path, found)?,
-            _ => {}
+        if path.is_dir() {
+            names.extend(files(&path)?);
+        } else {
+            names.insert(path.strip_prefix(ROOT)?.to_string_lossy().replace('\\', "/"));
         }
     }
-    Ok(())
+    Ok(names)
 }
 
-/// Compiles every variant of one shader, and returns the `static` that holds them.
-fn embed(path: &Path, kind: ShaderKind, out: &Path) -> Result<String> {
-    let source = fs::read_to_string(path)?;
-    let name = path.strip_prefix(ROOT)?.to_string_lossy().replace('\\', "/");
-    let variants = variants(&source);
+fn read(name: &str) -> Result<String> {
+    fs::read_to_string(Path::new(ROOT).join(name)).map_err(|error| format!("{name}: {error}").into())
+}
+
+/// The Rust for one file.
+fn embed(name: &str, out: &Path) -> Result<String> {
+    let kind = match name.rsplit('.').next() {
+        Some("vert") => Some(ShaderKind::Vertex),
+        Some("frag") => Some(ShaderKind::Fragment),
+        Some("comp") => Some(ShaderKind::Compute),
+        Some("glsl") => None,
+        _ => return Ok(String::new()),
+    };
+    let (source, item) = (read(name)?, name.replace(['/', '.', '-'], "_"));
+    let mut declared = Declarations::default();
+    declared.add(&source)?;
+    let mut rust =
+        format!("/// What `{name}` declares.\n#[allow(missing_docs)]\npub mod {item} {{\n{}}}\n", declared.structs());
+    for (constant, value) in numbers(&source) {
+        writeln!(rust, "/// From `{name}`.\npub const {constant}: u32 = {value};")?;
+    }
+    if let Some(kind) = kind {
+        let (item, variants) = (item.to_uppercase(), compile_variants(&source, name, kind, &declared, out)?);
+        writeln!(
+            rust,
+            "/// `{name}`\npub static {item}: Shader = Shader {{ name: {name:?}, variants: &[\n{variants}] }};"
+        )?;
+    }
+    Ok(rust)
+}
+
+/// Those in lines such as `const uint A = 0, B = 1;`.
+fn numbers(source: &str) -> impl Iterator<Item = (&str, u32)> {
+    let lists = source.lines().filter_map(|line| line.trim_end().strip_prefix("const uint ")?.strip_suffix(';'));
+    let pairs = lists.flat_map(|list| list.split(", ")).filter_map(|pair| pair.split_once(" = "));
+    pairs.filter_map(|(name, value)| Some((name, value.parse().ok()?)))
+}
+
+/// Names and Rust types or slots, by their numbers.
+type Numbered = BTreeMap<u32, (String, &'static str)>;
+
+/// What the `layout(…)` lines of a file and its includes declare, under any `#if`.
+#[derive(Default)]
+struct Declarations {
+    constants: Numbered,
+    sets: BTreeMap<u32, Numbered>,
+}
+
+impl Declarations {
+    fn add(&mut self, source: &str) -> Result<()> {
+        for line in source.lines() {
+            if let Some(included) = line.strip_prefix("#include ") {
+                self.add(&read(included.trim().trim_matches('"'))?)?;
+            }
+            let Some((layout, rest)) = line.strip_prefix("layout(").and_then(|rest| rest.split_once(')')) else {
+                continue;
+            };
+            let number = |key: &str| layout.split(", ").find_map(|part| part.strip_prefix(key)?.parse::<u32>().ok());
+            let words = Vec::from_iter(rest.split(['=', '{', ';']).next().unwrap_or_default().split_whitespace());
+            let [.., kind, name] = words[..] else { continue };
+            let (known, number, entry) = if let Some(id) = number("constant_id = ") {
+                (&mut self.constants, id, (name.to_owned(), rust_type(kind)?))
+            } else if let Some(binding) = number("binding = ") {
+                (self.sets.entry(number("set = ").unwrap_or(0)).or_default(), binding, (snake_case(name), slot(kind)))
+            } else {
+                continue;
+            };
+            if let Some((other, _)) = known.insert(number, entry.clone()).filter(|other| *other != entry) {
+                return Err(format!("{name} and {other} have the same number").into());
+            }
+        }
+        Ok(())
+    }
+
+    fn structs(&self) -> String {
+        let constants = |write: fn(&str, &str, &str) -> String| {
+            String::from_iter(self.constants.values().map(|(name, kind)| write(name, &name.to_lowercase(), kind)))
+        };
+        let mut rust = format!(
+            "pub struct Constants {{ {} }}\nimpl Constants {{ pub fn named(self) -> super::NamedConstants {{ vec![{}] }} }}\n",
+            constants(|_, field, kind| format!("pub {field}: {kind},")),
+            constants(|name, field, kind| match kind {
+                "bool" => format!("({name:?}, self.{field}.into()),"),
+                _ => format!("({name:?}, bytemuck::cast(self.{field})),"),
+            }),
+        );
+        // A set with gaps is only part of one, which an includer completes.
+        for (set, bindings) in
+            self.sets.iter().filter(|(_, bindings)| bindings.keys().copied().eq(0..bindings.len() as u32))
+        {
+            let each = |write: fn(&str) -> String| String::from_iter(bindings.values().map(|(name, _)| write(name)));
+            rust += &format!(
+                "pub struct Set{set}<T> {{ {} }}\nimpl<T> Set{set}<T> {{ pub fn in_order(self) -> [T; {}] {{ [{}] }} }}\n\
+                 pub const SET{set}: &[super::Slot] = &[{}];\n",
+                each(|name| format!("pub {name}: T,")),
+                bindings.len(),
+                each(|name| format!("self.{name},")),
+                self.slots(*set, "super::"),
+            );
+        }
+        rust
+    }
+
+    fn slots(&self, set: u32, path: &str) -> String {
+        let bindings = self.sets.get(&set).into_iter().flat_map(Numbered::values);
+        bindings.map(|(_, slot)| format!("{path}Slot::{slot},")).collect()
+    }
+}
+
+fn rust_type(glsl: &str) -> Result<&'static str> {
+    match glsl {
+        "bool" => Ok("bool"),
+        "uint" => Ok("u32"),
+        "float" => Ok("f32"),
+        _ => Err(format!("a specialisation constant cannot be a {glsl}").into()),
+    }
+}
+
+/// By the word before a binding's name.
+fn slot(kind: &str) -> &'static str {
+    match kind {
+        "uniform" => "Uniform",
+        "buffer" => "Buffer",
+        _ if kind.contains("image") => "Image",
+        _ => "Texture",
+    }
+}
+
+fn snake_case(name: &str) -> String {
+    let parted = name.chars().map(|c| if c.is_uppercase() { format!("_{c}") } else { c.to_string() });
+    String::from_iter(parted).trim_start_matches('_').to_lowercase()
+}
+
+/// Returns a `Spirv` for each.
+fn compile_variants(source: &str, name: &str, kind: ShaderKind, declared: &Declarations, out: &Path) -> Result<String> {
+    let constants = Vec::from_iter(declared.constants.iter().map(|(id, (name, _))| (name, id)));
+    let shared = format!("name: {name:?}, constants: &{constants:?}, slots: &[{}]", declared.slots(0, ""));
+    let variants = variants(source);
     let share = variants.len().div_ceil(thread::available_parallelism()?.get());
     let build = |chunk: &[Defines]| -> Result<String> {
         let compiler = Compiler::new()?;
         let entry = |defines: &Defines| -> Result<String> {
-            let code = compile(&compiler, &source, &name, kind, defines, out)?;
+            let code = compile(&compiler, source, name, kind, defines, out)?;
             let defines = Vec::from_iter(defines);
-            Ok(format!("Spirv {{ name: {name:?}, defines: &{defines:?}, code: include_bytes!({code:?}) }},\n"))
+            Ok(format!("Spirv {{ {shared}, defines: &{defines:?}, code: include_bytes!({code:?}) }},\n"))
         };
         chunk.iter().map(entry).collect()
     };
-    let entries = thread::scope(|scope| -> Result<String> {
+    thread::scope(|scope| -> Result<String> {
         let workers = Vec::from_iter(variants.chunks(share).map(|chunk| scope.spawn(|| build(chunk))));
         workers.into_iter().map(|worker| worker.join().expect("the compiler panicked")).collect()
-    })?;
-    let item = name.replace(['/', '.', '-'], "_").to_uppercase();
-    Ok(format!("/// `{name}`\npub static {item}: Shader = Shader {{ name: {name:?}, variants: &[\n{entries}] }};\n"))
+    })
 }
 
 fn variants(source: &str) -> Vec<Defines> {
@@ -107,7 +232,7 @@ fn compile(
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_3 as u32);
     options.set_warnings_as_errors();
     options.set_include_callback(|included, _, _, _| {
-        let content = fs::read_to_string(Path::new(ROOT).join(included)).map_err(|error| error.to_string())?;
+        let content = read(included).map_err(|error| error.to_string())?;
         Ok(ResolvedInclude { resolved_name: included.to_owned(), content })
     });
     for define in defines {

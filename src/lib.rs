@@ -18,6 +18,7 @@ pub mod inspect;
 pub mod measure;
 pub mod mode;
 pub mod plan;
+pub mod quirks;
 pub mod render;
 pub mod scene;
 pub mod shaders;

@@ -8,7 +8,7 @@ layout(binding = 1) readonly buffer Pattern { uint alpha_pattern[]; };
 
 layout(location = 0) out vec4 color;
 
-#include "surface/alpha_pattern.glsl"
+#include "emulate/alpha_pattern.glsl"
 
 void main() {
     uvec2 place = uvec2(gl_FragCoord.xy) / tile;

@@ -1,4 +1,4 @@
-// Binding 1 and the first two constants of a pass that reads the rendered samples.
+// What a pass declares to read the rendered samples.
 #ifndef INPUT_GLSL
 #define INPUT_GLSL
 #include "color.glsl"

@@ -1,4 +1,4 @@
-// Binding 0 of a pass that writes a picture: linear half floats if LINEAR is defined, and otherwise 8-bit sRGB.
+// The target of a pass that writes a picture: linear half floats if LINEAR is defined, and otherwise 8-bit sRGB.
 #ifndef TARGET_GLSL
 #define TARGET_GLSL
 #include "color.glsl"

@@ -22,8 +22,8 @@ Texel fetch_texel(ivec2 pixel, uint index) {
 
 // The portable test. It also joins the triangles of one smooth surface, which masks tell apart needlessly.
 bool is_same_surface(Texel a, Texel b) {
-    // In perspective, 1 - depth is nearly inversely proportional to distance.
-    bool near = abs(a.depth - b.depth) <= 0.01 * (1.0 - min(a.depth, b.depth));
+    // In perspective, depth is nearly inversely proportional to distance.
+    bool near = abs(a.depth - b.depth) <= 0.01 * max(a.depth, b.depth);
     // Diffuse light is nearly linear in the normal and the colour, so their means will do. Highlights are not.
     float turn = 0.002 + 0.1 * a.normal.z * a.normal.z;
     bool facing_alike = all(lessThanEqual(abs(a.normal - b.normal), vec4(turn, turn, 0.1, 0.0)));

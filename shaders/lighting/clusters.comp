@@ -2,19 +2,17 @@
 // Finds the lights that can reach each cluster: a tile of the screen, cut into slices of depth.
 // One invocation does 32 lights for every slice of one tile.
 #include "frame.glsl"
-#include "lighting/light.glsl"
 
 layout(local_size_x = GROUP_SIZE, local_size_y = GROUP_SIZE) in;
-layout(set = 0, binding = 2) writeonly buffer Clusters {
-    uint clusters[];
-};
+layout(binding = 1) readonly buffer Lights { Light lights[]; };
+layout(binding = 2) writeonly buffer Clusters { uint clusters[]; };
 
 // Samples and jitter put a shaded point up to this many pixels from the pixel that looked its cluster up.
 const float MARGIN = 2.5;
 
 // The view-space x and y under a point of the screen: in xy at depth 0, and in zw their change per unit of depth.
 vec4 ray_through(vec2 screen) {
-    vec4 near = frame.clip_to_view * vec4(screen / frame.extent * 2.0 - 1.0, 0.0, 1.0);
+    vec4 near = frame.clip_to_view * vec4(screen / frame.extent * 2.0 - 1.0, 1.0, 1.0);
     return frame.eye.w == 1.0 ? vec4(0.0, 0.0, near.xy / -near.z) : vec4(near.xy / near.w, 0.0, 0.0);
 }
 

@@ -3,19 +3,16 @@
 //
 // Lights a G-buffer and averages it. With EDGES it lights each surface in a pixel once, and otherwise every sample.
 // Transparent surfaces were already drawn into `colors`, whose alpha says how much of the lit surface shows.
+#include "scene.glsl"
+#include "pattern.glsl"
 #include "color.glsl"
 #include "samples.glsl"
 
-layout(constant_id = 0) const uint SAMPLES = 1;
-layout(constant_id = 1) const bool EDGES = false;
-layout(constant_id = 2) const bool HAS_MASKS = false;
-layout(constant_id = 3) const bool CLUSTERED = false;
+layout(constant_id = 2) const bool EDGES = false;
+layout(constant_id = 3) const bool HAS_MASKS = false;
 // Take each sample to display range before averaging, through the tone curve or not.
 layout(constant_id = 4) const bool TO_DISPLAY = false;
 layout(constant_id = 5) const bool TONE_MAP = false;
-layout(constant_id = 6) const bool GRID = false;
-layout(constant_id = 7) const uint DIRECTIONAL_LIGHTS = 0;
-layout(constant_id = 8) const bool LOCAL_LIGHTS = false;
 
 layout(set = 1, binding = 0) uniform Samples colors;
 layout(set = 1, binding = 1) uniform Samples albedos;
@@ -26,7 +23,6 @@ layout(set = 1, binding = 6, rgba16f) uniform writeonly image2DArray result;
 
 #define QUEUE_ACCESS
 #include "lighting/queue.glsl"
-#include "pattern.glsl"
 #include "lighting/lights.glsl"
 #include "lighting/gbuffer.glsl"
 #include "lighting/classify.glsl"

@@ -1,15 +1,20 @@
-// Clustered lighting. The includer declares the constants CLUSTERED, DIRECTIONAL_LIGHTS and LOCAL_LIGHTS.
+// Clustered lighting.
 #include "lighting/brdf.glsl"
-#include "lighting/light.glsl"
 
-layout(set = 0, binding = 2) readonly buffer Clusters {
-    uint clusters[];
-};
+layout(constant_id = 20) const bool CLUSTERED = false;
+// Known counts let a short loop unroll, and an empty one vanish.
+layout(constant_id = 21) const uint DIRECTIONAL_LIGHTS = 0;
+layout(constant_id = 22) const bool LOCAL_LIGHTS = false;
+
+// What is done with each light. An includer may name a function of its own.
+#ifndef RECEIVE
+#define RECEIVE receive
+#endif
+void RECEIVE(inout Received sum, Reflector r, vec3 to_light, vec3 color);
 
 uint cluster_at(vec3 position, vec2 screen) {
     uvec2 tile = min(uvec2(max(screen, 0.0)) / frame.clusters.w, frame.clusters.xy - 1u);
-    float depth = dot(frame.depth_plane, vec4(position, 1.0));
-    float slice = log2(max(depth, 1e-20)) * frame.slicing.x + frame.slicing.y;
+    float slice = log2(max(dot(frame.depth_plane, vec4(position, 1.0)), 1e-20)) * frame.slicing.x + frame.slicing.y;
     return cluster_start(tile, uint(clamp(slice, 0.0, float(CLUSTER_SLICES - 1))));
 }
 
@@ -23,32 +28,30 @@ float arriving(uint index, vec3 position, out vec3 to_light) {
     return square(cone) * max(1.0 - square(distance_squared * light.w), 0.0) / distance_squared;
 }
 
-void receive_local(inout Received sum, uint index, vec3 position, Reflector reflector, bool taps) {
+void receive_local(inout Received sum, uint index, vec3 position, Reflector reflector) {
     // Many lights of a cluster are out of reach or behind the surface, and this finds them with a third of the reads.
     vec4 light = lights[index].position;
     vec3 offset = light.xyz - position, front = reflector.shading == SHADING_LEAF ? vec3(0.0) : reflector.normal;
     if (max(dot(offset, offset) * light.w - 1.0, -dot(offset, front)) > 0.0) return;
     vec3 to_light;
     float share = arriving(index, position, to_light);
-    if (share > 0.0) receive(sum, reflector, to_light, share * lights[index].color.rgb, taps);
+    if (share > 0.0) RECEIVE(sum, reflector, to_light, share * lights[index].color.rgb);
 }
 
 // Every light that reaches a position. `screen` is where that lies in the picture.
-Received receive_lights(Reflector reflector, vec3 position, vec2 screen, bool taps) {
-    Received sum = Received(vec3(0.0), vec3(0.0), mat4x3(0.0));
+Received receive_lights(Reflector reflector, vec3 position, vec2 screen) {
+    Received sum = Received(vec3(0.0), vec3(0.0));
     for (uint index = 0; index < DIRECTIONAL_LIGHTS; index++) {
-        receive(sum, reflector, -lights[index].direction.xyz, lights[index].color.rgb, taps);
+        RECEIVE(sum, reflector, -lights[index].direction.xyz, lights[index].color.rgb);
     }
     if (!LOCAL_LIGHTS) return sum;
     for (uint index = DIRECTIONAL_LIGHTS; index < (CLUSTERED ? frame.global_lights : frame.light_count); index++) {
-        receive_local(sum, index, position, reflector, taps);
+        receive_local(sum, index, position, reflector);
     }
-    if (CLUSTERED) {
-        uint start = cluster_at(position, screen);
-        for (uint word = 0; word < frame.clusters.z; word++) {
-            for (uint bits = clusters[start + word]; bits != 0; bits &= bits - 1u) {
-                receive_local(sum, 32 * word + findLSB(bits), position, reflector, taps);
-            }
+    uint start = cluster_at(position, screen);
+    for (uint word = 0; CLUSTERED && word < frame.clusters.z; word++) {
+        for (uint bits = clusters[start + word]; bits != 0; bits &= bits - 1u) {
+            receive_local(sum, 32 * word + findLSB(bits), position, reflector);
         }
     }
     return sum;
@@ -56,18 +59,6 @@ Received receive_lights(Reflector reflector, vec3 position, vec2 screen, bool ta
 
 vec3 direct_light(Surface surface, vec2 screen) {
     Reflector reflector = reflector_of(surface);
-    Received sum = receive_lights(reflector, surface.position, screen, false);
+    Received sum = receive_lights(reflector, surface.position, screen);
     return reflector.diffuse * sum.diffuse + sum.specular;
-}
-
-// The lights with a range that direct_light would visit, and those of them that reach the point.
-uvec2 count_lights(vec3 position, vec2 screen) {
-    uint start = CLUSTERED ? cluster_at(position, screen) : 0;
-    uvec2 counts = uvec2(0);
-    for (uint index = frame.global_lights; index < frame.light_count; index++) {
-        if (CLUSTERED && (clusters[start + index / 32] >> index % 32 & 1u) == 0) continue;
-        vec3 to_light;
-        counts += uvec2(1, arriving(index, position, to_light) > 0.0);
-    }
-    return counts;
 }

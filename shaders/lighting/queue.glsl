@@ -3,6 +3,10 @@
 // Neighbouring pixels run in lockstep, so one edge pixel would make all the others wait for its second surface.
 // Instead it joins this queue, and a later round lights only queued pixels, packed side by side.
 
+// They are laid out in columns this wide, so that those queued together run together.
+const uint QUEUE_COLUMN = 8;
+const uint QUEUED_PIXEL_BYTES = 20;
+
 struct Waiting {
     // 16 bits each for x and y.
     uint pixel;

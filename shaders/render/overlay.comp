@@ -4,14 +4,18 @@
 // Draws a view over the finished picture, from what the GPU stored.
 #include "constants.glsl"
 #include "color.glsl"
+#include "probe/constants.glsl"
 #include "heat.glsl"
 #include "samples.glsl"
+
+const uint OVERLAY_MASKS = 0, OVERLAY_MASK_EDGES = 1, OVERLAY_SURFACE_EDGES = 2, OVERLAY_ALPHA = 3, OVERLAY_DEPTH = 4;
+const uint OVERLAY_INVOCATIONS = 5, OVERLAY_RATE = 6, OVERLAY_LIGHTS = 7, OVERLAY_EVICTIONS = 8;
 
 layout(local_size_x = GROUP_SIZE, local_size_y = GROUP_SIZE) in;
 layout(constant_id = 0) const uint OVERLAY = OVERLAY_MASKS;
 layout(constant_id = 1) const uint SAMPLES = 1;
 layout(constant_id = 2) const bool HAS_MASKS = false;
-// In the order of mode::DepthResolve.
+// In the order of mode::DepthResolve, and of the stored depths.
 layout(constant_id = 3) const uint DEPTH_RESOLVE = 0;
 
 layout(binding = 0, rgba8) uniform image2D picture;
@@ -63,7 +67,7 @@ float nearness(ivec2 pixel) {
         depth = DEPTH_RESOLVE == 1 ? mix(depth, next, 1.0 / float(i + 1)) : DEPTH_RESOLVE == 2 ? min(depth, next) : max(depth, next);
     }
     float away = (unproject.x * depth + unproject.y) / (unproject.z * depth + unproject.w);
-    return depth == 1.0 ? 0.0 : 1.0 / (1.0 + away * away);
+    return depth == 0.0 ? 0.0 : 1.0 / (1.0 + away * away);
 }
 
 vec3 overlay(ivec2 pixel, vec3 color) {

@@ -90,22 +90,6 @@ pub struct Caps {
 }
 
 impl Identity {
-    /// Lavapipe before Vulkan 1.4. Mesa 22's crashes on `gl_HelperInvocation`, and its anisotropic filter can take
-    /// seconds for one pixel at a grazing angle.
-    pub fn is_old_lavapipe(&self) -> bool {
-        self.driver == "llvmpipe" && self.api_version.starts_with("1.3")
-    }
-
-    /// Any later lavapipe.
-    pub fn is_recent_lavapipe(&self) -> bool {
-        self.driver == "llvmpipe" && !self.is_old_lavapipe()
-    }
-
-    /// MoltenVK resolves the whole of a memoryless attachment, whatever the render area.
-    pub fn is_moltenvk(&self) -> bool {
-        self.driver == "MoltenVK"
-    }
-
     /// Asks any device, however old.
     pub fn query(adapter: &Adapter) -> Self {
         let text = |text: Result<&std::ffi::CStr, _>| {

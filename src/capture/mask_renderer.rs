@@ -9,10 +9,12 @@ use crate::caps::{Format, Gpu};
 use crate::features::alpha_to_coverage::{self, AlphaPattern};
 use crate::gpu::{
     Attachment, Binding, Blend, Buffer, ColorTarget, Commands, Graphics, Image, ImageDesc, Layout, Load, Memory, Pass,
-    Pipeline, Region, Slot, Use,
+    Pipeline, Region, Use,
 };
 use crate::refuse;
-use crate::shaders::{CAPTURE_MASKS_COMP, CAPTURE_TILES_FRAG, RENDER_FULLSCREEN_VERT};
+use crate::shaders::{
+    CAPTURE_MASKS_COMP, CAPTURE_TILES_FRAG, RENDER_FULLSCREEN_VERT, capture_masks_comp, capture_tiles_frag,
+};
 
 /// The image's width and height.
 const SIDE: u32 = 256;
@@ -38,7 +40,7 @@ impl MaskRenderer {
             refuse!("{device} has no alpha-to-coverage at {samples} samples; choose --samples from {offered}");
         }
         let device = gpu.open(&Default::default(), &[])?;
-        let layout = Layout::new(&device, &[&[Slot::Buffer, Slot::Buffer]])?;
+        let layout = Layout::new(&device, &[capture_tiles_frag::SET0])?;
         let pipeline = |replays: bool| {
             let fragment = CAPTURE_TILES_FRAG.select(&[("REPLAY", replays)]);
             let mut desc = Graphics::new("capture", RENDER_FULLSCREEN_VERT.plain(), Some(fragment));
@@ -57,7 +59,7 @@ impl MaskRenderer {
             masks: Buffer::new(&device, "masks", u64::from(SIDE * SIDE * u32::BITS / 8), Memory::GpuToCpu)?,
             native: pipeline(false)?,
             replay: pipeline(true)?,
-            gather: Pipeline::compute(&device, gather, &[Slot::Texture, Slot::Buffer], &[])?,
+            gather: Pipeline::compute(&device, gather, &Vec::new())?,
         })
     }
 
@@ -68,8 +70,9 @@ impl MaskRenderer {
         self.commands.run(|commands| {
             let words = replayed.map(AlphaPattern::words).unwrap_or_default();
             let (alphas_slice, pattern) = (commands.upload(alphas)?, commands.upload(&words)?);
-            let inputs = [Binding::Input(&alphas_slice), Binding::Input(&pattern)];
-            let set = commands.descriptors(pipeline.layout(), 0, &inputs)?;
+            let inputs =
+                capture_tiles_frag::Set0 { alphas: Binding::Input(&alphas_slice), pattern: Binding::Input(&pattern) };
+            let set = commands.descriptors(pipeline.layout(), 0, &inputs.in_order())?;
             let target = Attachment::new(&self.image, Load::Color([0.0; 4]));
             commands.render(
                 &Pass { area: Region::whole(used), ..Pass::new(self.image.size(), vec![target]) },
@@ -80,8 +83,11 @@ impl MaskRenderer {
                     commands.draw(0..3, 0..1);
                 },
             );
-            let bindings = [Binding::Texture(&self.image), Binding::Buffer(&self.masks.whole())];
-            commands.dispatch(&self.gather, &bindings, &[SIDE, self.image.desc().samples], used)?;
+            let set = capture_masks_comp::Set0 {
+                source: Binding::Texture(&self.image),
+                masks: Binding::Buffer(&self.masks.whole()),
+            };
+            commands.dispatch(&self.gather, &set.in_order(), &[SIDE, self.image.desc().samples], used)?;
             commands.use_buffer(&self.masks, Use::Host);
             Ok(())
         })?;

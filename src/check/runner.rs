@@ -13,8 +13,8 @@ use super::fault::Fault;
 use super::pipeline;
 use crate::caps::{Caps, Format, Gpu};
 use crate::features::{Feature, rate_image};
-use crate::gpu::{Adapter, Binding, Buffer, Commands, Layout, Memory, Pipeline, Slot, Use};
-use crate::shaders::CHECK_FETCH_COMP;
+use crate::gpu::{Adapter, Binding, Buffer, Commands, Layout, Memory, Pipeline, Use};
+use crate::shaders::{CHECK_FETCH_COMP, check_fetch_comp, check_record_frag};
 
 /// Several times what any experiment needs.
 const LOG_ENTRIES: usize = 1 << 15;
@@ -106,7 +106,10 @@ impl Runner {
             enabled,
             fault: None,
             commands: Commands::new(&device)?,
-            pipelines: Pipelines { layout: Layout::new(&device, &[&[Slot::Buffer]])?, by_description: HashMap::new() },
+            pipelines: Pipelines {
+                layout: Layout::new(&device, &[check_record_frag::SET0])?,
+                by_description: HashMap::new(),
+            },
             log: Buffer::new(&device, "log", (LOG_ENTRIES * size_of::<Invocation>()) as u64, Memory::GpuOnly)?,
         })
     }
@@ -163,7 +166,8 @@ impl Runner {
             let built = self.pipelines.get(format!("{desc:?}"), |layout| Pipeline::graphics(&device, layout, &desc))?;
             prepared.push((draw, built, self.commands.upload(&pipeline::vertices(&draw.triangles))?));
         }
-        let set = self.commands.descriptors(&self.pipelines.layout, 0, &[Binding::Buffer(&self.log.whole())])?;
+        let set = check_record_frag::Set0 { log: Binding::Buffer(&self.log.whole()) };
+        let set = self.commands.descriptors(&self.pipelines.layout, 0, &set.in_order())?;
         let pass = targets.pass(&mut self.commands, experiment, first)?;
         self.commands.render(&pass, |commands| {
             if let (Some(Tiles::Palette(_)), Some((image, _))) = (&experiment.tiles, &targets.tiles) {
@@ -192,12 +196,12 @@ impl Runner {
             ("INTEGER", matches!(target.format, Format::R16Uint | Format::S8)),
             ("FRAGMENT_MASK", fragment_mask),
         ]);
-        let build = |_: &_| Pipeline::compute(&device, shader, &[Slot::Texture, Slot::Buffer], &[]);
+        let build = |_: &_| Pipeline::compute(&device, shader, &Vec::new());
         let fetch = self.pipelines.get(format!("{shader:?}"), build)?;
         let bytes = u64::from(side * side * count) * size_of::<[f32; 4]>() as u64;
         let buffer = Buffer::new(&device, "samples", bytes, Memory::GpuToCpu)?;
-        let bindings = [Binding::Texture(image), Binding::Buffer(&buffer.whole())];
-        self.commands.dispatch(&fetch, &bindings, &[side, count], image.size())?;
+        let set = check_fetch_comp::Set0 { source: Binding::Texture(image), values: Binding::Buffer(&buffer.whole()) };
+        self.commands.dispatch(&fetch, &set.in_order(), &[side, count], image.size())?;
         self.commands.use_buffer(&buffer, Use::Host);
         Ok(Some((Samples { side, count, values: Vec::new() }, buffer)))
     }

@@ -36,7 +36,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
         return print(Vec::from_iter(sections.iter().map(section)).join("\n\n"));
     }
     let extensions = caps.device_request(&plan.needs).extensions;
-    let attachments = plan.picture.targets.iter().map(|image| {
+    let attachments = plan.picture.images.iter().map(|image| {
         json!({
             "name": <&str>::from(image.role),
             "format": image.format.to_string(),

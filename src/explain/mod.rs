@@ -13,9 +13,7 @@ use crate::caps::Caps;
 use crate::features::{Route, density_map, resolve, shading_rate};
 use crate::gpu::Chain;
 use crate::mode::{Base, Mode, RateSource, RateVia};
-use crate::plan::{Drawing, ListRule, Plan, Prepass, Raster, Store, Target, Traits};
-use crate::render::pipelines::attachment_resolve;
-use crate::render::targets;
+use crate::plan::{Drawing, DriverResolve, ImagePlan, ListRule, Plan, Raster, Traits};
 
 /// Rows on one subject.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -58,7 +56,7 @@ pub fn explain(plan: &Plan, caps: &Caps) -> Vec<Section> {
         section("Route", route(plan)),
         section("Samples per pixel", counts(plan)),
         section("Device", device(plan, caps)),
-        section("Attachments", plan.picture.targets.iter().map(|target| attachment(&plan.picture, target)).collect()),
+        section("Attachments", plan.picture.images.iter().map(|target| attachment(&plan.picture, target)).collect()),
         section("Passes", passes(plan)),
     ];
     sections.extend(pipelines::sections(plan));
@@ -103,8 +101,8 @@ fn device(plan: &Plan, caps: &Caps) -> Vec<Row> {
     rows
 }
 
-fn attachment(drawing: &Drawing, target: &Target) -> Row {
-    let desc = targets::describe(drawing, target);
+fn attachment(drawing: &Drawing, target: &ImagePlan) -> Row {
+    let desc = drawing.describe(target);
     let count = match (target.samples, target.layers) {
         (1, 1) => "1 sample".to_owned(),
         (1, layers) => format!("{layers} layers"),
@@ -117,7 +115,8 @@ fn attachment(drawing: &Drawing, target: &Target) -> Row {
     ];
     lines.extend((!desc.flags.is_empty()).then(|| format!("flags = {:?}", desc.flags)));
     lines.extend(
-        attachment_resolve(drawing, target.role)
+        drawing
+            .attachment_resolve(target.role)
             .map(|(mode, into)| format!("resolveMode = {mode:?}, into {}", into.map_or("itself", <&str>::from))),
     );
     row(desc.name, lines.join("\n"))
@@ -126,9 +125,9 @@ fn attachment(drawing: &Drawing, target: &Target) -> Row {
 fn passes(plan: &Plan) -> Vec<Row> {
     let picture = &plan.picture;
     let geometry = match picture.raster {
-        Raster::Hardware => "one pass".to_owned(),
-        Raster::Layers => format!("{} single-sample pass(es), each shifted onto one sample", picture.passes()),
-        Raster::Lists(rule) => {
+        Raster::Native(_) => "one pass".to_owned(),
+        Raster::Shifted => format!("{} single-sample pass(es), each shifted onto one sample", picture.layers()),
+        Raster::Listed(rule) => {
             let how = match rule {
                 ListRule::Merge => "in drawing order".to_owned(),
                 ListRule::Storage(colors) => format!("into {colors} stored colours"),
@@ -137,22 +136,22 @@ fn passes(plan: &Plan) -> Vec<Row> {
             format!("enlarged triangles list their fragments, and a compute shader replays them {how}")
         }
     };
-    let mut rows = Vec::from_iter(picture.prepass.map(|prepass| match prepass {
-        Prepass::Depth => row("pre-pass", "depth, at the start of the same pass"),
-        Prepass::Ids => row("pre-pass", "depth and triangle IDs, in a pass of their own"),
+    let mut rows = Vec::from_iter(picture.has_prepass().then(|| match picture.gathers_ids() {
+        false => row("pre-pass", "depth, at the start of the same pass"),
+        true => row("pre-pass", "depth and triangle IDs, in a pass of their own"),
     }));
     rows.push(row("geometry", geometry));
     rows.extend(pass_chain(picture).descriptions().iter().map(|description| structs::fields(description)));
-    rows.extend(picture.lighting.deferred.map(|which| row("lighting", format!("deferred, per sample at: {which}"))));
+    rows.extend(picture.deferred().map(|which| row("lighting", format!("deferred, per sample at: {which}"))));
     rows.extend((picture.queue_capacity() > 0).then(|| row("edges", "queued, and lit side by side in later rounds")));
     rows.push(row(
         "samples",
-        match picture.store {
-            Store::Keep => "stored for a shader to read",
-            Store::Pass => "resolved at the end of the pass",
-            Store::Command => "resolved by vkCmdResolveImage",
-            Store::SingleSampled => "never leave the driver",
-            Store::Accumulate => "added up as they are made",
+        match picture.driver().resolve {
+            None if picture.average.is_none() => "stored for a shader to read",
+            Some(DriverResolve::Pass) => "resolved at the end of the pass",
+            Some(DriverResolve::Command) => "resolved by vkCmdResolveImage",
+            Some(DriverResolve::SingleSampled) => "never leave the driver",
+            None => "added up as they are made",
         },
     ));
     rows.extend(plan.motion.as_ref().map(|_| row("motion", "one more single-sample pass draws motion vectors")));
@@ -162,10 +161,11 @@ fn passes(plan: &Plan) -> Vec<Row> {
 /// What is chained to `VkRenderingInfo`, with no image behind it.
 fn pass_chain(drawing: &Drawing) -> Chain {
     let mut chain = Chain::default();
-    if drawing.store == Store::SingleSampled {
-        resolve::render_to_single_sampled(&mut chain, drawing.samples);
+    if drawing.driver().resolve == Some(DriverResolve::SingleSampled) {
+        resolve::render_to_single_sampled(&mut chain, drawing.samples());
     }
-    match drawing.rates.as_ref().filter(|rates| rates.tiles.is_some()).map(|rates| (rates.via, rates.tile)) {
+    match drawing.rates.as_ref().filter(|rates| rates.tiles.is_some()).map(|rates| (drawing.driver().rates, rates.tile))
+    {
         Some((Some(RateVia::Khr), tile)) => shading_rate::chain_attachment(&mut chain, vk::ImageView::null(), tile),
         Some((Some(RateVia::Density), _)) => density_map::chain_attachment(&mut chain, vk::ImageView::null()),
         _ => {}

@@ -4,9 +4,8 @@ use ash::vk;
 
 use super::{Row, Section, row, section, structs};
 use crate::gpu::{Blend, Graphics, Spirv};
-use crate::plan::Plan;
-use crate::render::pipeline_keys;
-use crate::render::pipelines::{Key, Kind, Stage, describe};
+use crate::plan::{MaterialKind, PipelineKey, Plan, Stage};
+use crate::render::describe_pipeline;
 use crate::scene::{Alpha, Material, Stencil, Topology};
 
 /// The GLSL that each of the surface shaders' variant names switches on.
@@ -20,7 +19,7 @@ const GLSL: &[(&str, &str)] = &[
     ("MASK_OUT", "gl_SampleMask[0] = …;"),
     ("OVERRIDE", "layout(override_coverage) out int gl_SampleMask[];\ngl_SampleMask[0] = …;"),
     ("COVERAGE_TO_COLOR", "out uint …; the driver replaces its value"),
-    ("NATIVE_PRIMITIVE_RATE", "gl_PrimitiveShadingRateEXT = …;"),
+    ("RATE_OUT", "gl_PrimitiveShadingRateEXT = …;"),
     ("CORNERS", "flat in vec4 v_corners[3]; to compute coverage from"),
 ];
 
@@ -34,12 +33,13 @@ pub(super) fn sections(plan: &Plan) -> Vec<Section> {
     ];
     let mut sections: Vec<Section> = Vec::new();
     for (subject, material, _) in materials.into_iter().filter(|(.., drawn)| *drawn) {
-        let mut keys = Vec::from_iter(pipeline_keys(picture, &[Kind::new(picture, &material, Topology::Triangles)]));
+        let mut keys =
+            Vec::from_iter(picture.pipeline_keys(&[MaterialKind::new(picture, &material, Topology::Triangles)]));
         // Patterns and viewports change the same state in every pipeline, so once is enough.
         keys.retain(|key| key.phase + key.viewport == 0 || (sections.is_empty() && key.stage == Stage::Main));
         keys.sort_by_key(|key| (key.stage != Stage::Main, key.phase, key.viewport));
         for key in keys {
-            let (title, rows) = (title(subject, key), rows(&describe(picture, key)));
+            let (title, rows) = (title(subject, key), rows(&describe_pipeline(picture, key)));
             sections.push(match sections.first() {
                 Some(first) => section(format!("{title}, where it differs"), differences(rows, &first.rows)),
                 None => section(title, rows),
@@ -49,7 +49,7 @@ pub(super) fn sections(plan: &Plan) -> Vec<Section> {
     sections
 }
 
-fn title(subject: &str, key: Key) -> String {
+fn title(subject: &str, key: PipelineKey) -> String {
     let stage = if key.stage == Stage::Prepass { "Pre-pass pipeline" } else { "Pipeline" };
     let frames = if key.phase > 0 { " in odd frames" } else { "" };
     let side = if key.viewport > 0 { " on the right" } else { "" };
@@ -117,7 +117,10 @@ fn blending(blend: Blend) -> &'static str {
 fn qualifiers(pipeline: &Graphics) -> String {
     let shaders = [Some(pipeline.vertex), pipeline.fragment];
     let is_defined = |name: &str| shaders.iter().flatten().any(|shader| shader.defines.contains(&name));
-    let lines = Vec::from_iter(GLSL.iter().filter(|(name, _)| is_defined(name)).map(|(_, glsl)| *glsl));
+    let reads_mask =
+        |name: &str| name == "MASK_IN" && pipeline.fragment.is_some_and(|shader| shader.name == "native/taps.frag");
+    let lines =
+        Vec::from_iter(GLSL.iter().filter(|(name, _)| is_defined(name) || reads_mask(name)).map(|(_, glsl)| *glsl));
     if lines.is_empty() { "no qualifier or built-in for multisampling".to_owned() } else { lines.join("\n") }
 }
 

@@ -3,16 +3,12 @@
 use super::FilterPlan;
 use super::recipe::{Bind, ImageId, Recipe};
 use crate::mode::View;
-use crate::shaders;
+use crate::shaders::{self, filters_fxaa_comp as glsl};
 
 pub fn add(recipe: &mut Recipe, plan: &FilterPlan, source: ImageId, target: ImageId) {
     let shader = shaders::FILTERS_FXAA_COMP.select(&[recipe.linear_flag(target)]);
-    recipe.pass("fxaa", shader, &plan.stage_views(), target, &[Bind::Read(source)]);
-}
-
-impl FilterPlan {
-    /// The constants `SHOW_EDGES` and `SHOW_WEIGHTS`.
-    pub(super) fn stage_views(&self) -> [u32; 2] {
-        [View::FilterEdges, View::FilterWeights].map(|view| (self.view == view).into())
-    }
+    let constants =
+        glsl::Constants { show_edges: plan.view == View::FilterEdges, show_weights: plan.view == View::FilterWeights };
+    let set = glsl::Set0 { target: Bind::Write(target), source: Bind::Read(source) };
+    recipe.pass("fxaa", shader, constants.named(), target, &set.in_order());
 }

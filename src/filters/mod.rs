@@ -115,10 +115,8 @@ impl Filters {
         let Recipe { images, tables, passes } = stages::recipe(plan);
         let uploads = Vec::from_iter(tables.into_iter().map(|make| make()));
         let table = |words: &Vec<u32>| Buffer::new(device, "filter table", 4 * words.len() as u64, Memory::GpuOnly);
-        let build = |pass: Pass| {
-            let slots = Vec::from_iter(pass.bindings.iter().map(Bind::slot));
-            Pipeline::compute(device, pass.shader, &slots, &pass.constants).map(|pipeline| (pass, pipeline))
-        };
+        let build =
+            |pass: Pass| Pipeline::compute(device, pass.shader, &pass.constants).map(|pipeline| (pass, pipeline));
         let rings = images.iter().map(|image| (0..image.frames).map(|_| Image::new(device, image.desc)).collect());
         Ok(Self {
             plan: plan.clone(),

@@ -7,21 +7,14 @@ use glam::Vec2;
 
 use super::recipe::{Bind, Encoding, ImageId, Recipe};
 use super::{FilterPlan, areas, resolve};
-use crate::mode::Resolve;
-use crate::shaders::{self, Shader};
+use crate::mode::{Resolve, View};
+use crate::shaders::{self, filters_morphological_blend_comp as blend, filters_morphological_edges_comp as edges};
+use crate::shaders::{filters_morphological_mlaa_comp as mlaa, filters_morphological_smaa_comp as smaa};
 
 /// The least difference in an sRGB channel that makes an edge. SMAA can afford a lower one, since it drops weak edges
 /// beside strong ones.
 const MLAA_THRESHOLD: f32 = 0.1;
 const SMAA_THRESHOLD: f32 = 0.05;
-
-/// The pass that makes the weights.
-struct Weigher {
-    shader: &'static Shader,
-    constants: Vec<u32>,
-    /// Its binding 2.
-    data: Bind,
-}
 
 /// The images that the three passes work in.
 #[derive(Clone, Copy)]
@@ -37,30 +30,41 @@ impl Workspace {
         Self { source, edges, weights }
     }
 
-    /// Adds the three passes. `earlier` is the mean of the samples filtered before, and their number.
-    fn add(self, recipe: &mut Recipe, plan: &FilterPlan, weigher: Weigher, earlier: (ImageId, u32), target: ImageId) {
+    /// Adds the three passes, for a picture that was sampled `offset` from its pixels' centres before any jitter.
+    /// `earlier` is the mean of the samples filtered before, and their number.
+    fn add(self, recipe: &mut Recipe, plan: &FilterPlan, offset: Vec2, earlier: (ImageId, u32), target: ImageId) {
         let smaa = plan.mode.smaa;
         let (name, threshold) = if smaa { ("smaa", SMAA_THRESHOLD) } else { ("mlaa", MLAA_THRESHOLD) };
         let [source, edges, weights] = [self.source, self.edges, self.weights].map(Bind::Read);
-        let detect = shaders::FILTERS_MORPHOLOGICAL_EDGES_COMP.plain();
-        recipe.pass(name, detect, &[smaa.into(), threshold.to_bits()], self.edges, &[source]);
-        recipe.pass(name, weigher.shader.plain(), &weigher.constants, self.weights, &[edges, weigher.data]);
+        let constants = edges::Constants { adapt_to_contrast: smaa, threshold }.named();
+        let set = edges::Set0 { edges: Bind::Write(self.edges), source }.in_order();
+        recipe.pass(name, shaders::FILTERS_MORPHOLOGICAL_EDGES_COMP.plain(), constants, self.edges, &set);
 
-        let blend = shaders::FILTERS_MORPHOLOGICAL_BLEND_COMP.select(&[recipe.linear_flag(target)]);
-        let constants = [plan.stage_views(), [smaa.into(), earlier.1]].concat();
-        recipe.pass(name, blend, &constants, target, &[source, edges, weights, Bind::Read(earlier.0)]);
+        if smaa {
+            let jitters =
+                if plan.mode.taa2 { vec![plan.picture_jitter(0), plan.picture_jitter(1)] } else { vec![Vec2::ZERO] };
+            let constants = smaa::Constants { phases: jitters.len() as u32 }.named();
+            let tables =
+                recipe.table(move || jitters.into_iter().flat_map(|jitter| areas::tables(offset + jitter)).collect());
+            let set = smaa::Set0 { weights: Bind::Write(self.weights), edges, tables }.in_order();
+            recipe.pass(name, shaders::FILTERS_MORPHOLOGICAL_SMAA_COMP.plain(), constants, self.weights, &set);
+        } else {
+            let set = mlaa::Set0 { weights: Bind::Write(self.weights), edges, source }.in_order();
+            recipe.pass(name, shaders::FILTERS_MORPHOLOGICAL_MLAA_COMP.plain(), Vec::new(), self.weights, &set);
+        }
+
+        let shader = shaders::FILTERS_MORPHOLOGICAL_BLEND_COMP.select(&[recipe.linear_flag(target)]);
+        let (show_edges, show_weights) = (plan.view == View::FilterEdges, plan.view == View::FilterWeights);
+        let constants = blend::Constants { show_edges, show_weights, one_axis: smaa, earlier_samples: earlier.1 };
+        let set =
+            blend::Set0 { target: Bind::Write(target), source, edges, weights, earlier_mean: Bind::Read(earlier.0) };
+        recipe.pass(name, shader, constants.named(), target, &set.in_order());
     }
 }
 
-pub fn add_mlaa(recipe: &mut Recipe, plan: &FilterPlan, source: ImageId, target: ImageId) {
-    let shader = &shaders::FILTERS_MORPHOLOGICAL_MLAA_COMP;
-    let weigher = Weigher { shader, constants: Vec::new(), data: Bind::Read(source) };
-    Workspace::new(recipe, source).add(recipe, plan, weigher, (source, 0), target);
-}
-
-pub fn add_smaa(recipe: &mut Recipe, plan: &FilterPlan, source: ImageId, target: ImageId) {
-    let weigher = smaa_weigher(recipe, plan, Vec2::ZERO);
-    Workspace::new(recipe, source).add(recipe, plan, weigher, (source, 0), target);
+/// Adds whichever of the two the mode names.
+pub fn add(recipe: &mut Recipe, plan: &FilterPlan, source: ImageId, target: ImageId) {
+    Workspace::new(recipe, source).add(recipe, plan, Vec2::ZERO, (source, 0), target);
 }
 
 /// Whether SMAA runs on each sample, in place of the resolve: always for two, and for more if `resolve=tone` asks for
@@ -82,16 +86,7 @@ pub fn add_smaa_per_sample(recipe: &mut Recipe, plan: &FilterPlan, target: Image
     for (sample, &position) in (0..).zip(&plan.patterns[0].positions) {
         let mean = if sample + 1 == plan.samples { target } else { means[sample as usize % 2] };
         resolve::add_box(recipe, plan, sample..sample + 1, source);
-        let weigher = smaa_weigher(recipe, plan, position - 0.5);
-        workspace.add(recipe, plan, weigher, (earlier, sample), mean);
+        workspace.add(recipe, plan, position - 0.5, (earlier, sample), mean);
         earlier = mean;
     }
-}
-
-/// For a picture that was sampled `offset` from its pixels' centres, before any jitter.
-fn smaa_weigher(recipe: &mut Recipe, plan: &FilterPlan, offset: Vec2) -> Weigher {
-    let jitters = if plan.mode.taa2 { vec![plan.picture_jitter(0), plan.picture_jitter(1)] } else { vec![Vec2::ZERO] };
-    let constants = vec![jitters.len() as u32];
-    let data = recipe.table(move || jitters.into_iter().flat_map(|jitter| areas::tables(offset + jitter)).collect());
-    Weigher { shader: &shaders::FILTERS_MORPHOLOGICAL_SMAA_COMP, constants, data }
 }

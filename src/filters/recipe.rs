@@ -3,7 +3,7 @@
 use ash::vk;
 use glam::UVec2;
 
-use crate::gpu::{ImageDesc, Slot, Spirv};
+use crate::gpu::{ImageDesc, NamedConstants, Spirv};
 
 /// How a picture is stored.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,22 +53,12 @@ pub enum Bind {
     Table(usize),
 }
 
-impl Bind {
-    pub fn slot(&self) -> Slot {
-        match self {
-            Self::Samples | Self::Motion | Self::Read(_) | Self::Past(..) => Slot::Texture,
-            Self::Write(_) => Slot::Image,
-            Self::Table(_) => Slot::Buffer,
-        }
-    }
-}
-
 /// One dispatch, with an invocation per pixel of its target.
 pub struct Pass {
     /// What it is timed as.
     pub name: &'static str,
     pub shader: Spirv,
-    pub constants: Vec<u32>,
+    pub constants: NamedConstants,
     pub target: ImageId,
     pub bindings: Vec<Bind>,
 }
@@ -103,12 +93,6 @@ impl Recipe {
         [Bind::Write(image), Bind::Past(image, 1)]
     }
 
-    /// Bindings 2 to 4 of a temporal pass, as `shaders/filters/reproject.glsl` declares them.
-    pub fn reprojection(&mut self, name: &'static str, target: ImageId) -> [Bind; 3] {
-        let [surfaces, past_surfaces] = self.history(name, target);
-        [Bind::Motion, surfaces, past_surfaces]
-    }
-
     pub fn table<T: bytemuck::Pod>(&mut self, make: impl FnOnce() -> Vec<T> + 'static) -> Bind {
         self.tables.push(Box::new(|| bytemuck::pod_collect_to_vec(&make())));
         Bind::Table(self.tables.len() - 1)
@@ -119,15 +103,21 @@ impl Recipe {
         ("LINEAR", self.images[target.0].encoding == Encoding::Linear)
     }
 
-    /// Adds a pass. Its target is binding 0, and the others follow.
-    pub fn pass(&mut self, name: &'static str, shader: Spirv, constants: &[u32], target: ImageId, others: &[Bind]) {
-        for &bind in others {
+    /// Adds a pass that writes `target`, among its bindings.
+    pub fn pass(
+        &mut self,
+        name: &'static str,
+        shader: Spirv,
+        constants: NamedConstants,
+        target: ImageId,
+        bindings: &[Bind],
+    ) {
+        for &bind in bindings {
             if let Bind::Past(image, age) = bind {
                 let frames = &mut self.images[image.0].frames;
                 *frames = (age + 1).max(*frames);
             }
         }
-        let bindings = [&[Bind::Write(target)], others].concat();
-        self.passes.push(Pass { name, shader, constants: constants.to_vec(), target, bindings });
+        self.passes.push(Pass { name, shader, constants, target, bindings: bindings.to_vec() });
     }
 }

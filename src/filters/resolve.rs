@@ -6,7 +6,7 @@ use super::kernel::Kernel;
 use super::recipe::{Bind, ImageId, Recipe};
 use super::{FilterPlan, fragment_mask, wide};
 use crate::mode::Resolve;
-use crate::shaders;
+use crate::shaders::{self, filters_resolve_comp as glsl};
 
 /// Adds whichever resolve the mode names.
 pub fn add(recipe: &mut Recipe, plan: &FilterPlan, target: ImageId) {
@@ -20,8 +20,11 @@ pub fn add(recipe: &mut Recipe, plan: &FilterPlan, target: ImageId) {
 /// Adds the mean of some of each pixel's samples.
 pub fn add_box(recipe: &mut Recipe, plan: &FilterPlan, samples: Range<u32>, target: ImageId) {
     let shader = shaders::FILTERS_RESOLVE_COMP.select(&plan.input_flags(recipe, target));
-    let constants = [samples.len() as u32, plan.tone_map.into(), plan.tone_maps_first().into(), samples.start];
-    recipe.pass("resolve", shader, &constants, target, &[Bind::Samples]);
+    let (tone_map, tone_first) = (plan.tone_map, plan.tone_maps_first());
+    let constants =
+        glsl::Constants { samples: samples.len() as u32, first_sample: samples.start, tone_map, tone_first };
+    let set = glsl::Set0 { target: Bind::Write(target), samples: Bind::Samples };
+    recipe.pass("resolve", shader, constants.named(), target, &set.in_order());
 }
 
 impl FilterPlan {

@@ -2,10 +2,12 @@
 
 use super::FilterPlan;
 use super::recipe::{Bind, ImageId, Recipe};
-use crate::shaders;
+use crate::shaders::{self, filters_scale_comp as glsl};
 
 pub fn add(recipe: &mut Recipe, plan: &FilterPlan, source: ImageId, target: ImageId) {
-    recipe.pass("scale", shaders::FILTERS_SCALE_COMP.plain(), &[plan.enlarges().into()], target, &[Bind::Read(source)]);
+    let constants = glsl::Constants { enlarge: plan.enlarges() };
+    let set = glsl::Set0 { target: Bind::Write(target), source: Bind::Read(source) };
+    recipe.pass("scale", shaders::FILTERS_SCALE_COMP.plain(), constants.named(), target, &set.in_order());
 }
 
 impl FilterPlan {

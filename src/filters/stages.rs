@@ -74,7 +74,10 @@ pub fn recipe(plan: &FilterPlan) -> Recipe {
     let output = recipe.image("output", plan.size, Encoding::Bytes);
     match plan.view {
         View::Colors => fragment_mask::add(&mut recipe, plan, output),
-        View::Velocity => recipe.pass("view", shaders::FILTERS_VELOCITY_COMP.plain(), &[], output, &[Bind::Motion]),
+        View::Velocity => {
+            let set = shaders::filters_velocity_comp::Set0 { target: Bind::Write(output), motion: Bind::Motion };
+            recipe.pass("view", shaders::FILTERS_VELOCITY_COMP.plain(), Vec::new(), output, &set.in_order())
+        }
         _ => add_stages(&mut recipe, plan),
     }
     recipe
@@ -96,8 +99,7 @@ fn add_stages(recipe: &mut Recipe, plan: &FilterPlan) {
             Stage::SmaaPerSample => morphological::add_smaa_per_sample(recipe, plan, target),
             Stage::Mfaa => two_frames::add(recipe, "mfaa", source, target, show_rejected),
             Stage::Fxaa => fxaa::add(recipe, plan, source, target),
-            Stage::Mlaa => morphological::add_mlaa(recipe, plan, source, target),
-            Stage::Smaa => morphological::add_smaa(recipe, plan, source, target),
+            Stage::Mlaa | Stage::Smaa => morphological::add(recipe, plan, source, target),
             Stage::Taa2 => two_frames::add(recipe, "taa2", source, target, show_rejected),
             Stage::Taa => taa::add(recipe, plan, source, target, show_rejected),
             Stage::Scale => scale::add(recipe, plan, source, target),

@@ -3,15 +3,23 @@
 use super::FilterPlan;
 use super::recipe::{Bind, ImageId, Recipe};
 use crate::mode::TaaSwitch;
-use crate::shaders;
+use crate::shaders::{self, filters_taa_comp as glsl};
 
 pub fn add(recipe: &mut Recipe, plan: &FilterPlan, source: ImageId, target: ImageId, show_rejected: bool) {
     let shader = shaders::FILTERS_TAA_COMP.select(&[recipe.linear_flag(target)]);
-    let parts = [TaaSwitch::NoMotion, TaaSwitch::NoClip, TaaSwitch::NoDisocclusion, TaaSwitch::NoSharp];
-    let constants = [&[show_rejected.into()][..], &parts.map(|switch| u32::from(plan.taa_keeps(switch)))];
-    let reprojection = recipe.reprojection("taa surfaces", target);
-    let bindings = [&[Bind::Read(source)][..], &reprojection, &recipe.history("taa history", target)];
-    recipe.pass("taa", shader, &constants.concat(), target, &bindings.concat());
+    let constants = glsl::Constants {
+        show_rejected,
+        follow_motion: plan.taa_keeps(TaaSwitch::NoMotion),
+        clip: plan.taa_keeps(TaaSwitch::NoClip),
+        drop_disoccluded: plan.taa_keeps(TaaSwitch::NoDisocclusion),
+        sharp: plan.taa_keeps(TaaSwitch::NoSharp),
+    };
+    let [surfaces, past_surfaces] = recipe.history("taa surfaces", target);
+    let [history, past_history] = recipe.history("taa history", target);
+    let (source, motion) = (Bind::Read(source), Bind::Motion);
+    let set =
+        glsl::Set0 { target: Bind::Write(target), source, motion, surfaces, past_surfaces, history, past_history };
+    recipe.pass("taa", shader, constants.named(), target, &set.in_order());
 }
 
 impl FilterPlan {

@@ -6,7 +6,7 @@ use super::FilterPlan;
 use super::kernel::Kernel;
 use super::recipe::{Bind, ImageId, Recipe};
 use crate::mode::Pattern;
-use crate::shaders;
+use crate::shaders::{self, filters_wide_comp as glsl};
 
 /// One sample's part in a pixel, as `shaders/filters/wide.comp` reads it.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -24,18 +24,23 @@ pub fn add(recipe: &mut Recipe, plan: &FilterPlan, kernel: Kernel, target: Image
     let kept = plan.patterns.first().is_some_and(|pattern| pattern.samples() == plan.samples);
     let patterns = if kept { plan.patterns.clone() } else { vec![Pattern::standard(plan.samples)] };
     let grid = patterns[0].grid;
-    let cells = (0..grid.y).flat_map(|y| (0..grid.x).map(move |x| UVec2::new(x, y)));
-    let mut lists = Vec::new();
-    for pattern in &patterns {
-        lists.extend(cells.clone().map(|cell| taps(kernel, pattern, cell)));
-    }
+    let mut lists =
+        Vec::from_iter(patterns.iter().flat_map(|pattern| pattern.cells().map(|cell| taps(kernel, pattern, cell))));
     let longest = lists.iter().map(Vec::len).max().unwrap_or_default();
     lists.iter_mut().for_each(|list| list.resize(longest, Tap::default()));
 
     let shader = shaders::FILTERS_WIDE_COMP.select(&plan.input_flags(recipe, target));
-    let constants = [plan.samples, plan.tone_map.into(), longest as u32, patterns.len() as u32, grid.x, grid.y];
-    let table = recipe.table(move || lists.concat());
-    recipe.pass("resolve", shader, &constants, target, &[Bind::Samples, table]);
+    let constants = glsl::Constants {
+        samples: plan.samples,
+        tone_map: plan.tone_map,
+        taps: longest as u32,
+        patterns: patterns.len() as u32,
+        grid_width: grid.x,
+        grid_height: grid.y,
+    };
+    let set =
+        glsl::Set0 { target: Bind::Write(target), samples: Bind::Samples, taps: recipe.table(move || lists.concat()) };
+    recipe.pass("resolve", shader, constants.named(), target, &set.in_order());
 }
 
 /// The samples that count for one pixel of the pattern's grid, with weights that add up to 1.

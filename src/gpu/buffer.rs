@@ -35,6 +35,18 @@ pub struct Slice {
     pub size: u64,
 }
 
+impl Slice {
+    /// What follows its first bytes.
+    pub fn skip(&self, bytes: u64) -> Self {
+        Self { buffer: self.buffer.clone(), offset: self.offset + bytes, size: self.size - bytes }
+    }
+
+    /// Its address, for `GL_EXT_buffer_reference`. Shaders that use it need [`Commands::use_buffer`](super::Commands::use_buffer).
+    pub fn address(&self) -> u64 {
+        self.buffer.0.address + self.offset
+    }
+}
+
 impl Buffer {
     /// Creates a buffer of at least 16 bytes, with undefined contents.
     pub fn new(device: &Arc<Device>, name: &str, size: u64, memory: Memory) -> Result<Self> {
@@ -75,11 +87,6 @@ impl Buffer {
     /// Its length in bytes.
     pub fn size(&self) -> u64 {
         self.0.size
-    }
-
-    /// Its address, for `GL_EXT_buffer_reference`. Shaders that use it need [`Commands::use_buffer`](super::Commands::use_buffer).
-    pub fn address(&self) -> u64 {
-        self.0.address
     }
 
     /// All of it.

@@ -5,23 +5,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use ash::vk;
 
-use super::{Device, Image, Slice, Use};
+use super::{Device, Image, Slice, Slot, Use};
 
 /// The bytes of push constants in every layout: all that Vulkan guarantees.
 const PUSH_BYTES: u32 = 128;
-
-/// The kind of one binding. Its place in a list is its number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slot {
-    /// A combined image and sampler.
-    Texture,
-    /// A storage image.
-    Image,
-    /// A uniform buffer.
-    Uniform,
-    /// A storage buffer.
-    Buffer,
-}
 
 impl Slot {
     fn descriptor_type(self) -> vk::DescriptorType {

@@ -27,7 +27,7 @@ pub use adapter::Adapter;
 pub use buffer::{Buffer, Memory, Slice};
 pub use chain::Chain;
 pub use commands::Commands;
-pub use descriptors::{Binding, DescriptorPool, Layout, Sampler, Slot};
+pub use descriptors::{Binding, DescriptorPool, Layout, Sampler};
 pub use device::{Device, DeviceRequest};
 pub use image::{Image, ImageDesc};
 pub use instance::Instance;
@@ -35,4 +35,4 @@ pub use pass::{Attachment, Load, Pass, Region};
 pub use pipeline::{Blend, ColorTarget, DepthTest, Graphics, Multisample, Pipeline, VertexLayout};
 pub use usage::Use;
 
-pub use crate::shaders::Spirv;
+pub use crate::shaders::{NamedConstants, Slot, Spirv};

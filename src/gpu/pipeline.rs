@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use ash::vk;
 
 use super::image::aspects;
-use super::{Chain, Device, Layout, Slot, Spirv};
+use super::{Chain, Device, Layout, NamedConstants, Spirv};
 
 /// How a fragment's output meets what an attachment holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,8 +78,8 @@ pub struct Graphics {
     pub vertex: Spirv,
     /// The fragment shader.
     pub fragment: Option<Spirv>,
-    /// Specialisation constants for both; each one's place is its id.
-    pub constants: Vec<u32>,
+    /// Specialisation constants for both.
+    pub constants: NamedConstants,
     /// `None` if the vertex shader fetches its own data.
     pub vertex_layout: Option<VertexLayout>,
     /// The colour attachments.
@@ -143,11 +143,10 @@ pub(super) struct PipelineInner {
 }
 
 impl Pipeline {
-    /// Builds a compute pipeline with one descriptor set. Each constant's place is its id.
-    pub fn compute(device: &Arc<Device>, shader: Spirv, slots: &[Slot], constants: &[u32]) -> Result<Self> {
-        let layout = Layout::new(device, &[slots])?;
-        let (module, entries) = (Module::new(device, shader)?, constant_entries(constants));
-        let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
+    /// Builds a compute pipeline with the one descriptor set that its shader declares.
+    pub fn compute(device: &Arc<Device>, shader: Spirv, constants: &NamedConstants) -> Result<Self> {
+        let (layout, module) = (Layout::new(device, &[shader.slots])?, Module::new(device, shader, constants)?);
+        let constants = module.constants();
         let stage = module.stage(vk::ShaderStageFlags::COMPUTE, &constants);
         let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout.raw);
         // SAFETY: everything that `info` points to outlives the call.
@@ -157,13 +156,13 @@ impl Pipeline {
 
     /// Builds a graphics pipeline for dynamic rendering.
     pub fn graphics(device: &Arc<Device>, layout: &Arc<Layout>, desc: &Graphics) -> Result<Self> {
-        let entries = constant_entries(&desc.constants);
-        let constants =
-            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&desc.constants));
-        let vertex = Module::new(device, desc.vertex)?;
-        let fragment = desc.fragment.map(|shader| Module::new(device, shader)).transpose()?;
-        let mut stages = vec![vertex.stage(vk::ShaderStageFlags::VERTEX, &constants)];
-        stages.extend(fragment.iter().map(|module| module.stage(vk::ShaderStageFlags::FRAGMENT, &constants)));
+        let module = |shader: Spirv| Module::new(device, shader, &desc.constants);
+        let (vertex, fragment) = (module(desc.vertex)?, desc.fragment.map(module).transpose()?);
+        let (vertex_constants, fragment) =
+            (vertex.constants(), fragment.as_ref().map(|module| (module, module.constants())));
+        let mut stages = vec![vertex.stage(vk::ShaderStageFlags::VERTEX, &vertex_constants)];
+        stages
+            .extend(fragment.iter().map(|(module, constants)| module.stage(vk::ShaderStageFlags::FRAGMENT, constants)));
 
         let (buffers, attributes) = desc.vertex_layout.map(VertexLayout::describe).unwrap_or_default();
         let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
@@ -295,26 +294,32 @@ impl Blend {
     }
 }
 
-fn constant_entries(constants: &[u32]) -> Vec<vk::SpecializationMapEntry> {
-    (0..constants.len() as u32)
-        .map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 })
-        .collect()
-}
-
 /// A shader module, which is needed only while a pipeline is being built.
 struct Module<'a> {
     device: &'a Device,
     raw: vk::ShaderModule,
+    entries: Vec<vk::SpecializationMapEntry>,
+    values: Vec<u32>,
 }
 
 impl<'a> Module<'a> {
-    fn new(device: &'a Device, shader: Spirv) -> Result<Self> {
+    fn new(device: &'a Device, shader: Spirv, constants: &NamedConstants) -> Result<Self> {
+        let entry = |(place, &(_, constant_id)): (u32, _)| vk::SpecializationMapEntry {
+            constant_id,
+            offset: 4 * place,
+            size: 4,
+        };
+        let (entries, values) = ((0..).zip(shader.constants).map(entry).collect(), shader.values(constants)?);
         // Embedded bytes need not be aligned as words.
         let words: Vec<u32> = bytemuck::pod_collect_to_vec(shader.code);
         // SAFETY: `words` outlives the call.
         let raw = unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) }
             .with_context(|| format!("the driver cannot load the shader {}", shader.name))?;
-        Ok(Self { device, raw })
+        Ok(Self { device, raw, entries, values })
+    }
+
+    fn constants(&self) -> vk::SpecializationInfo<'_> {
+        vk::SpecializationInfo::default().map_entries(&self.entries).data(bytemuck::cast_slice(&self.values))
     }
 
     fn stage(

@@ -15,8 +15,8 @@ use crate::render::{Log, Renderer};
 const MOST_TRIANGLES: usize = 3000;
 /// In pixels: how far inside a triangle a point must be for it to be hidden, so that neighbours spare a shared edge.
 const INSIDE: f64 = 1e-3;
-/// Depths closer than this count as equal, so the later triangle wins.
-const SAME_DEPTH: f64 = 2e-7;
+/// Stored depths that differ by less than this share count as equal, so the later triangle wins.
+const SAME_DEPTH: f64 = 4e-7;
 
 /// A stretch of one triangle's edge.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -52,7 +52,7 @@ pub(super) fn trace(renderer: &Renderer, outlines: &Log, bounds: [Vec2; 2]) -> O
         let corners = entry.corners.map(|corner| to_output(corner.as_dvec4()));
         (entry.id, corners, Surface::of(renderer, entry.triangle) == Surface::Opaque)
     });
-    Some(outline(&Vec::from_iter(triangles), bounds, renderer.plan().picture.depth_test))
+    Some(outline(&Vec::from_iter(triangles), bounds, renderer.plan().picture.has_depth()))
 }
 
 /// Each triangle is its ID, its homogeneous corners and whether it is opaque.
@@ -127,7 +127,7 @@ impl Occluder {
         let margins = |point: DVec3| {
             let (at, depth) = (point.with_z(1.0), self.depth.dot(point.with_z(1.0)));
             let [a, b, c] = self.sides.map(|side| side.dot(at) - INSIDE);
-            [a, b, c, depth, if depth_test { point.z - depth + tie } else { tie }]
+            [a, b, c, 1.0 - depth, if depth_test { depth - point.z + tie * point.z } else { tie }]
         };
         where_positive(margins(start).into_iter().zip(margins(end)))
     }
@@ -138,7 +138,7 @@ mod tests {
     use super::*;
 
     fn triangle(id: u32, corners: [[f64; 3]; 3]) -> (u32, [DVec4; 3], bool) {
-        (id, corners.map(|corner| DVec3::from(corner).extend(1.0)), true)
+        (id, corners.map(|[x, y, depth]| DVec4::new(x, y, 1.0 - depth, 1.0)), true)
     }
 
     /// From where to where along x the first triangle's edge at y = 5 is hidden.

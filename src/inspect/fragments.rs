@@ -13,8 +13,7 @@ use super::gather::Gatherer;
 use super::{Sample, inspection};
 use crate::gpu::{Commands, Region};
 use crate::mode::Base;
-use crate::plan::{Drawing, MaskSource, Raster, ShadeAt};
-use crate::render::pipelines::Kind;
+use crate::plan::{Drawing, LateMask, MaterialKind, Raster, ShadeAt};
 use crate::render::{LoggedFragment, Renderer, Triangle};
 use crate::scene::Stencil;
 
@@ -62,7 +61,7 @@ pub struct Fragment {
     pub surface: Surface,
     /// The exact share of the pixel that the triangle covers.
     pub area: f32,
-    /// The depth of its plane at the pixel's centre.
+    /// The depth of its plane at the pixel's centre, as in [`Sample::depth`].
     pub depth: f32,
     /// The samples inside the triangle that the static mask allows.
     pub coverage: u32,
@@ -98,10 +97,10 @@ impl Surface {
         let scene = renderer.content().scene();
         let mesh = &scene.meshes[scene.instances[triangle.instance as usize].mesh];
         let (material, picture) = (&scene.materials[mesh.material], &renderer.plan().picture);
-        let kind = Kind::new(picture, material, mesh.topology);
-        match material.stencil {
-            Stencil::Toggle if picture.stencil_test => Self::StencilToggle,
-            Stencil::Cover if picture.stencil_test => Self::StencilCover,
+        let kind = MaterialKind::new(picture, material, mesh.topology);
+        match kind.stencil {
+            Stencil::Toggle => Self::StencilToggle,
+            Stencil::Cover => Self::StencilCover,
             _ if kind.is_blended() => Self::Blended,
             _ if kind.alpha.is_some() => Self::CutOut,
             _ => Self::Opaque,
@@ -142,7 +141,7 @@ pub(super) fn read(
 
 /// One fragment from its triangle's entries. Shifted passes that shade the same point count as one invocation.
 fn merge(renderer: &Renderer, log: &Drawing, outline: &LoggedFragment, entries: &[LoggedFragment]) -> Fragment {
-    let shifted = log.raster == Raster::Layers;
+    let shifted = log.raster == Raster::Shifted;
     let knows_point = shifted || log.shade_at != ShadeAt::Centroid;
     let mut groups = BTreeMap::new();
     for (place, entry) in (0..).zip(entries) {
@@ -159,11 +158,11 @@ fn merge(renderer: &Renderer, log: &Drawing, outline: &LoggedFragment, entries: 
         triangle: outline.triangle.index,
         surface: Surface::of(renderer, outline.triangle),
         area: outline.area,
-        depth: outline.depth,
+        depth: 1.0 - outline.depth,
         coverage,
         input_mask: coverage,
         after_depth: None,
-        after_shader: union(&|entry| entry.written & if log.overrides_coverage { !0 } else { entry.covered }),
+        after_shader: union(&|entry| entry.written & if log.overrides_coverage() { !0 } else { entry.covered }),
         written: None,
         visible: 0,
         stored_mask: None,
@@ -180,7 +179,7 @@ fn add_stored_mask(fragment: &mut Fragment, samples: &[Sample], picture: &Drawin
     let shows = |sample: &&Sample| sample.bit.is_some_and(|bit| fragment.visible >> bit & 1 == 1);
     let stored = samples.iter().filter(shows).filter_map(|sample| sample.stored_mask);
     fragment.stored_mask = stored.reduce(|all, mask| all | mask);
-    if matches!(picture.masks, Some(MaskSource::PostDepth | MaskSource::Ids)) {
+    if picture.gathers_ids() || picture.driver().late_mask == Some(LateMask::PostDepth) {
         fragment.input_mask = fragment.stored_mask.or(fragment.after_depth).unwrap_or(0);
     }
 }
@@ -205,7 +204,7 @@ impl Replayer<'_> {
         let triangle = |fragment: &Fragment| Triangle { instance: fragment.instance, index: fragment.triangle };
         let triangles = Vec::from_iter(fragments.iter().chain(&late).map(triangle));
         let picture = &self.renderer.plan().picture;
-        let (has_prepass, has_shader_mask) = (picture.prepass.is_some(), picture.shader_mask.is_some());
+        let (has_prepass, has_shader_mask) = (picture.has_prepass(), picture.coverage.shader_mask.is_some());
 
         for (place, fragment) in fragments.iter_mut().enumerate() {
             // A pre-pass has laid down everything's depth first, with alpha and masks already applied.

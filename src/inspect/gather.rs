@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{UVec2, UVec4, Vec4};
 
-use crate::gpu::{Binding, Commands, Device, Image, Pipeline, Region, Slot, Use};
+use crate::gpu::{Binding, Commands, Device, Image, Pipeline, Region, Use};
 use crate::shaders;
 
 /// One sample, as `gather.comp` writes it.
@@ -64,14 +64,8 @@ pub(super) struct Gatherer {
 
 impl Gatherer {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let build = |defines: &[&str]| {
-            Pipeline::compute(
-                device,
-                shaders::INSPECT_GATHER_COMP.variant(defines),
-                &[Slot::Texture, Slot::Buffer],
-                &[],
-            )
-        };
+        let build =
+            |defines: &[&str]| Pipeline::compute(device, shaders::INSPECT_GATHER_COMP.variant(defines), &Vec::new());
         Ok(Self { multisampled: build(&["MULTISAMPLED"])?, layered: build(&[])?, picture: build(&["PICTURE"])? })
     }
 
@@ -87,7 +81,11 @@ impl Gatherer {
         let texels = commands.readback(bytes)?;
         let wanted = Wanted { origin: region.origin, size: region.size, count, tone_map: tone_map.into() };
         commands.run(|commands| {
-            commands.dispatch(pipeline, &[Binding::Texture(image), Binding::Buffer(&texels)], &wanted, region.size)?;
+            let set = shaders::inspect_gather_comp::Set0 {
+                source: Binding::Texture(image),
+                texels: Binding::Buffer(&texels),
+            };
+            commands.dispatch(pipeline, &set.in_order(), &wanted, region.size)?;
             commands.use_buffer(&texels.buffer, Use::Host);
             Ok(())
         })?;

@@ -100,7 +100,7 @@ impl Inspector {
         let bounds = [region.origin, region.origin + region.size].map(|corner| corner.as_vec2());
         let (rendered, mut notes) = (rendered_region(renderer, bounds), Vec::new());
 
-        let samples_per_pixel = renderer.plan().picture.samples;
+        let samples_per_pixel = renderer.plan().picture.samples();
         let mut samples = Vec::new();
         if renderer.plan().request.mode.base == Base::Area {
             notes.push("area has no samples to show".to_owned());

@@ -1,8 +1,8 @@
 //! What a reader must know to take a report rightly.
 
 use super::fragments::{Found, MOST_REPLAYED};
-use crate::mode::{Base, Reduce};
-use crate::plan::{Drawing, Plan, Raster};
+use crate::mode::Base;
+use crate::plan::{Drawing, Plan, Raster, Reduction};
 
 pub(super) fn on_report(plan: &Plan, log: &Drawing, found: &Found) -> Vec<String> {
     let overrides = plan.decisions.iter().filter(|decision| matches!(&*decision.name, "rate" | "resolve"));
@@ -22,7 +22,7 @@ pub(super) fn on_report(plan: &Plan, log: &Drawing, found: &Found) -> Vec<String
 
 fn on_mode(plan: &Plan) -> Vec<&'static str> {
     let (mode, picture) = (&plan.request.mode, &plan.picture);
-    let merges = picture.mixed.as_ref().is_some_and(|mixed| mixed.reduce == Reduce::Merge);
+    let merges = matches!(picture.reduction, Some(Reduction::Merge(2.., _)));
     whichever_hold([
         (
             picture.size != plan.request.size,
@@ -30,36 +30,35 @@ fn on_mode(plan: &Plan) -> Vec<&'static str> {
         ),
         (mode.is_temporal(), "samples and fragments are the last frame's; the resolved colour includes earlier frames"),
         (mode.base == Base::Area, "area weighs fragments by their area; its 16 samples only tell how they overlap"),
-        (picture.samples > crate::shaders::MAX_SAMPLES, "masks cover 16 of the frames: the samples that have a bit"),
+        (picture.samples() > crate::shaders::MAX_SAMPLES, "masks cover 16 of the frames: the samples that have a bit"),
         (
             matches!(mode.base, Base::Coverage(_)),
             "masks are those of a depth per sample; colours and depths are those of the stored sample that each points to",
         ),
-        (picture.mixed.is_some(), "masks are of raster samples, before they are reduced to colours"),
+        (picture.reduction.is_some(), "masks are of raster samples, before they are reduced to colours"),
         (
-            merges && picture.colors > 1 && picture.raster == Raster::Hardware,
+            merges && picture.is_native(),
             "the driver does not say which raster samples feed which colour; they are shown with the nearest",
         ),
-        (picture.prepass.is_some(), "a pre-pass comes first, so each fragment is tested against the final depth"),
+        (picture.has_prepass(), "a pre-pass comes first, so each fragment is tested against the final depth"),
     ])
 }
 
 /// Where inspecting did not take the picture's own route.
 fn on_route(picture: &Drawing, log: &Drawing) -> Vec<&'static str> {
-    let shifted = log.raster == Raster::Layers;
-    let is_native = |drawing: &Drawing| drawing.rates.as_ref().is_some_and(|rates| rates.via.is_some());
+    let shifted = log.raster == Raster::Shifted;
     whichever_hold([
-        (shifted && log.samples > 1, "fragments were logged in one shifted pass per sample, and merged"),
+        (shifted && log.samples() > 1, "fragments were logged in one shifted pass per sample, and merged"),
         (
-            is_native(picture) && !is_native(log),
+            picture.driver().rates.is_some() && log.driver().rates.is_none(),
             "reading a mask can cancel the driver's shading rate, so fragments were logged with the rate emulated",
         ),
         (
-            picture.alpha_pattern.is_none() && log.alpha_pattern.is_some(),
+            picture.coverage.alpha_pattern.is_none() && log.coverage.alpha_pattern.is_some(),
             "the replay used a dithered mask in place of the driver's alpha-to-coverage",
         ),
         (
-            shifted && log.overrides_coverage,
+            shifted && log.overrides_coverage(),
             "shifted passes cannot replay the samples that an override adds; only the mask after the shader has them",
         ),
     ])

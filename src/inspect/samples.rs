@@ -31,7 +31,7 @@ pub struct Sample {
     pub alpha: Option<f32>,
     /// That colour as the display would show it, in sRGB.
     pub shown: Option<[u8; 3]>,
-    /// From 0 at the near plane to 1 at the far one, if depth is stored.
+    /// From 0 at the near plane to 1 at the far one, if depth is stored. What is stored is 1 less this.
     pub depth: Option<f32>,
     /// The mask that was stored with it, under `coverage-to-color`, `post-depth` or `deferred=edges`.
     pub stored_mask: Option<u32>,
@@ -54,7 +54,7 @@ pub(super) fn read(
     let groups = plan.picture.color_groups(pattern);
     let color_index = |index: u32| match plan.request.mode.base {
         Base::Area => Some(0),
-        _ if plan.picture.mixed.is_none() => Some(index),
+        _ if plan.picture.reduction.is_none() => Some(index),
         _ => (0..).zip(&groups).find(|(_, group)| *group >> index & 1 == 1).map(|(color, _)| color),
     };
     let bit = |index: u32, position: Vec2| match logged == pattern {
@@ -77,7 +77,7 @@ pub(super) fn read(
                 color: color.map(|texel| texel.value.truncate()),
                 alpha: color.map(|texel| texel.value.w),
                 shown: color.map(|texel| texel.shown()),
-                depth: depth.map(|texel| texel.value.x),
+                depth: depth.map(|texel| 1.0 - texel.value.x),
                 stored_mask: mask.map(|texel| texel.number()),
             });
         }

@@ -35,8 +35,8 @@ pub fn of_content(scene: &Scene) -> u128 {
 
 /// Of where everything is in one shot.
 pub fn of_pose(scene: &Scene, shot: Shot) -> u128 {
-    let Pose { transforms, lights, camera } = scene.pose(shot.time);
-    of((of_bytes(&transforms), lights, camera.orbited(shot.orbit)))
+    let Pose { transforms, lights, camera } = scene.pose_around_eye(shot.time, shot.orbit);
+    of((of_bytes(&transforms), lights, camera))
 }
 
 /// Of the running program, shaders included; `None` if it cannot be read.

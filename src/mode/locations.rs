@@ -78,6 +78,11 @@ impl Pattern {
         self.grid != UVec2::ONE
     }
 
+    /// The pixels of its grid, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = UVec2> {
+        (0..self.grid.y).flat_map(|y| (0..self.grid.x).map(move |x| UVec2::new(x, y)))
+    }
+
     /// Splits the first pixel's samples into equal groups of neighbours, as masks.
     /// Each group gathers round one of the standard locations for that number of groups.
     pub fn groups(&self, count: u32) -> Vec<u32> {

@@ -1,56 +1,144 @@
 //! One trip of the geometry through the rasterizer, with every choice already made.
+//!
+//! A [`Drawing`] says what is wanted, and its [`Raster`] says by what means. All that only a driver can do is in
+//! [`Driver`], which only a native raster has; whatever is wanted and not found there, shaders do.
 
 use glam::{UVec2, Vec2};
 
-use super::{Rates, Role, Target};
+use super::{ImagePlan, Rates, Role};
 use crate::caps::Format;
 use crate::features::alpha_to_coverage::AlphaPattern;
-use crate::mode::{AlphaMode, Deferred, DepthResolve, Modulate, Pattern, Reduce};
-use crate::shaders;
+use crate::mode::{AlphaMode, Deferred, DepthResolve, Modulate, Pattern, RateVia};
+use crate::shaders::{self, MAX_SAMPLES};
 
 /// The most samples in one submission. More could take long enough to trip a slow GPU's watchdog.
 pub const SAMPLES_PER_SUBMISSION: u64 = 1 << 25;
 
-/// What the fragments write.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u32)]
-pub enum Job {
-    /// The picture.
-    Shade = shaders::JOB_SHADE,
-    /// Their input masks, for a view.
-    Masks = shaders::JOB_MASKS,
-    /// Their triangle's number.
-    Ids = shaders::JOB_IDS,
-    /// Motion vectors.
-    Motion = shaders::JOB_MOTION,
-    /// One more invocation for their pixel.
-    Count = shaders::JOB_COUNT,
-    /// The shading rate that they ran at.
-    Rate = shaders::JOB_RATE,
-    /// The lights in their cluster.
-    Lights = shaders::JOB_LIGHTS,
-    /// Those of them that do not reach them.
-    Wasted = shaders::JOB_WASTED,
-    /// An entry in a log.
-    Log = shaders::JOB_LOG,
+/// One trip of the geometry through the rasterizer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Drawing {
+    /// What the fragments write.
+    pub output: Output,
+    /// The attachments' size.
+    pub size: UVec2,
+    /// The viewport's, which is centred on them.
+    pub viewport: UVec2,
+    /// The colour attachment's format.
+    pub format: Format,
+    /// Where the raster samples are. Frames take these in turn.
+    pub patterns: Vec<Pattern>,
+    /// How they come down to fewer colours, if they do.
+    pub reduction: Option<Reduction>,
+    /// How they are made.
+    pub raster: Raster,
+    /// Where fragments are shaded.
+    pub shade_at: ShadeAt,
+    /// Shading rates.
+    pub rates: Option<Rates>,
+    /// What else decides which samples a fragment writes.
+    pub coverage: Coverage,
+    /// The depth or stencil test.
+    pub test: Test,
+    /// Whether opaque surfaces go from back to front, as they must without depth or when coverage becomes opacity.
+    pub back_to_front: bool,
+    /// How surfaces are lit.
+    pub lighting: Lighting,
+    /// How the samples are averaged, unless they stay for the filters to read.
+    pub average: Option<Average>,
+    /// The images that all this takes.
+    pub images: Vec<ImagePlan>,
 }
 
-impl Job {
-    /// Whether its results are side effects, in a number per pixel or in the log.
-    pub fn is_probe(self) -> bool {
-        matches!(self, Self::Count | Self::Rate | Self::Lights | Self::Wasted | Self::Log)
+/// What the fragments write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    /// The picture, lit as it is drawn.
+    Forward,
+    /// The same, at four points in each invocation.
+    Taps(Average),
+    /// Its surfaces, which are lit afterwards.
+    GBuffer(Deferred),
+    /// Motion vectors.
+    Motion,
+    /// Their input masks, for a view.
+    Masks,
+    /// Their triangle's number.
+    Ids,
+    /// Only side effects.
+    Probe(Probe),
+}
+
+impl Output {
+    /// Whether it becomes the picture.
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Forward | Self::Taps(_) | Self::GBuffer(_))
     }
 }
 
-/// How samples are made.
+/// What a probe records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Probe {
+    /// The invocations in each pixel.
+    Invocations = shaders::PROBE_INVOCATIONS,
+    /// The shading rate that they ran at.
+    Rate = shaders::PROBE_RATE,
+    /// The lights in their cluster.
+    Lights = shaders::PROBE_LIGHTS,
+    /// Those of them that do not reach them.
+    Wasted = shaders::PROBE_WASTED,
+    /// An entry in a log for each.
+    Log = shaders::PROBE_LOG,
+}
+
+/// How samples are made.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Raster {
-    /// One multisampled pass.
-    Hardware,
-    /// One shifted single-sample pass per position.
-    Layers,
+    /// By one multisampled pass.
+    Native(Driver),
+    /// By one shifted single-sample pass per position.
+    Shifted,
     /// Enlarged triangles compute their own masks and list their fragments per pixel; a shader then replays them.
-    Lists(ListRule),
+    Listed(ListRule),
+}
+
+/// The driver's features that a native pass uses.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Driver {
+    /// The pipeline's `minSampleShading`.
+    pub min_shading: Option<f32>,
+    /// Whether a pipeline that truncates must say so, as under NVIDIA's extension.
+    pub names_truncation: bool,
+    /// What gives it the mask after the depth test.
+    pub late_mask: Option<LateMask>,
+    /// The extension that applies shading rates.
+    pub rates: Option<RateVia>,
+    /// How it averages the colours.
+    pub resolve: Option<DriverResolve>,
+    /// Whether it resolves depth.
+    pub resolves_depth: bool,
+    /// Whether shaders must skip the quads that failed the depth test.
+    pub skips_hidden_quads: bool,
+}
+
+/// A feature that tells which samples passed the depth test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LateMask {
+    /// `gl_SampleMaskIn` under post-depth coverage.
+    PostDepth,
+    /// Coverage-to-colour.
+    ToColor,
+}
+
+/// How a driver averages colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DriverResolve {
+    /// At the end of the pass.
+    Pass,
+    /// By `vkCmdResolveImage`.
+    Command,
+    /// From samples that exist only inside it.
+    SingleSampled,
 }
 
 /// How listed fragments become colours.
@@ -64,6 +152,24 @@ pub enum ListRule {
     Area,
 }
 
+/// Fewer colour than raster samples.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reduction {
+    /// Only this many of the first samples have one.
+    Truncate(u32),
+    /// They merge into this many groups, whose covered share may scale the colour.
+    Merge(u32, Option<Modulation>),
+}
+
+/// Coverage as opacity.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Modulation {
+    /// What the covered share scales.
+    pub channels: Modulate,
+    /// The factors that replace that share.
+    pub table: Option<Vec<f32>>,
+}
+
 /// Where a fragment is shaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ShadeAt {
@@ -71,81 +177,81 @@ pub enum ShadeAt {
     Pixel,
     /// Inside the covered part of the pixel.
     Centroid,
+    /// The mean of the covered samples, which the shader finds itself.
+    CoveredMean,
     /// The middle of each of this many groups of samples.
     Groups(u32),
     /// Each sample.
     Sample,
 }
 
-/// What is drawn before the colours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Prepass {
-    /// Depth, in the same pass.
-    Depth,
-    /// Depth and triangle IDs, in a pass of their own so that the IDs can be read.
-    Ids,
-}
-
-/// Where the mask that is stored with each sample comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MaskSource {
-    /// `gl_SampleMaskIn`, before the depth test.
-    Input,
-    /// The same, computed from the triangle's corners.
-    Corners,
-    /// `gl_SampleMaskIn` under post-depth coverage.
-    PostDepth,
-    /// The same, gathered from the pre-pass's IDs.
-    Ids,
-    /// Coverage-to-colour.
-    Hardware,
-}
-
-/// Fewer colour than raster samples.
+/// What decides a fragment's samples besides its triangle and the tests, and what is kept of them.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Mixed {
-    /// How they are reduced.
-    pub reduce: Reduce,
-    /// What the covered share scales.
-    pub modulate: Option<Modulate>,
-    /// The factors that replace that share.
-    pub table: Option<Vec<f32>>,
-    /// Whether the pipeline must ask for truncation, as on NVIDIA.
-    pub names_reduction: bool,
+pub struct Coverage {
+    /// How MASK materials are drawn.
+    pub cutouts: AlphaMode,
+    /// How BLEND materials are drawn.
+    pub blended: AlphaMode,
+    /// The pattern that the shader applies in place of the driver's alpha-to-coverage.
+    pub alpha_pattern: Option<AlphaPattern>,
+    /// Whether alpha becomes 1 afterwards.
+    pub alpha_to_one: bool,
+    /// The pipeline's mask.
+    pub static_mask: Option<u32>,
+    /// The shader's.
+    pub shader_mask: Option<ShaderMask>,
+    /// The mask to store with each sample.
+    pub stored: Option<StoredMask>,
 }
 
-/// What becomes of the samples.
+/// A mask that the shader writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Store {
-    /// They stay, for shaders to read.
-    Keep,
-    /// Resolved at the end of the pass.
-    Pass,
-    /// Resolved by `vkCmdResolveImage`.
-    Command,
-    /// They exist only inside the driver.
-    SingleSampled,
-    /// Added up as they are made: pass by pass, by deferred lighting, or when lists are replayed.
-    Accumulate,
+pub enum ShaderMask {
+    /// It removes samples.
+    And(u32),
+    /// It replaces the coverage.
+    Override(u32),
 }
 
-/// What is averaged before the filters see it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// When a stored mask is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "of the depth test")]
+pub enum StoredMask {
+    BeforeDepth,
+    AfterDepth,
+}
+
+/// What a sample must pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Test {
+    /// Nothing.
+    None,
+    /// The stencil test, which fills flat paths.
+    Stencil,
+    /// The depth test.
+    Depth {
+        /// Whether depth is drawn first.
+        prepass: bool,
+        /// How the stored depths are resolved. Since nearer is greater, a mode's `min` is `Max` here.
+        resolve: Option<DepthResolve>,
+    },
+}
+
+/// What is averaged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Average {
     /// The scene's light.
-    #[default]
     Light,
-    /// What the display would show of each sample.
-    Displayed {
-        /// Whether that is through the tone curve.
-        tone_map: bool,
-    },
+    /// Each sample's light, clamped to what a display shows.
+    Clamped,
+    /// Each sample's light through the tone curve.
+    ToneMapped,
 }
 
 impl Average {
     /// The shaders' constants `TO_DISPLAY` and `TONE_MAP`.
-    pub fn constants(self) -> [u32; 2] {
-        [self != Self::Light, self == Self::Displayed { tone_map: true }].map(u32::from)
+    pub fn switches(self) -> (bool, bool) {
+        (self != Self::Light, self == Self::ToneMapped)
     }
 }
 
@@ -163,8 +269,6 @@ pub struct Filtering {
 /// How surfaces are lit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lighting {
-    /// Deferred, rather than forward.
-    pub deferred: Option<Deferred>,
     /// The width of a cluster in pixels, if lights are clustered.
     pub cluster_width: Option<u32>,
     /// How many lights there are.
@@ -173,126 +277,123 @@ pub struct Lighting {
     pub directional: u32,
     /// Whether Toksvig's roughness is added.
     pub toksvig: bool,
-    /// Whether each invocation shades four points, and how it averages them.
-    pub taps: Option<Average>,
     /// How textures are read.
     pub filtering: Filtering,
     /// Added to every texture's mip level.
     pub mip_bias: f32,
 }
 
-impl Lighting {
-    /// The shaders' constants `DIRECTIONAL_LIGHTS` and `LOCAL_LIGHTS`.
-    pub fn constants(&self) -> [u32; 2] {
-        [self.directional, (self.lights > self.directional).into()]
-    }
-}
-
-/// One trip of the geometry through the rasterizer.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Drawing {
-    /// What it writes.
-    pub job: Job,
-    /// The attachments' size.
-    pub size: UVec2,
-    /// How many triangles there are.
-    pub triangles: u64,
-    /// How samples are made.
-    pub raster: Raster,
-    /// Raster samples per pixel.
-    pub samples: u32,
-    /// Colour samples per pixel.
-    pub colors: u32,
-    /// Where the raster samples are. Frames take these in turn.
-    pub patterns: Vec<Pattern>,
-    /// Whether the pipeline sets those positions.
-    pub custom_locations: bool,
-    /// Where fragments are shaded.
-    pub shade_at: ShadeAt,
-    /// The pipeline's `minSampleShading`.
-    pub min_shading: Option<f32>,
-    /// Shading rates.
-    pub rates: Option<Rates>,
-    /// How MASK materials are drawn.
-    pub cutouts: AlphaMode,
-    /// How BLEND materials are drawn.
-    pub blended: AlphaMode,
-    /// The pattern that the shader applies in place of the driver's alpha-to-coverage.
-    pub alpha_pattern: Option<AlphaPattern>,
-    /// Whether alpha becomes 1 afterwards.
-    pub alpha_to_one: bool,
-    /// The static mask.
-    pub sample_mask: Option<u32>,
-    /// The mask that the shader writes.
-    pub shader_mask: Option<u32>,
-    /// Whether that mask replaces the coverage.
-    pub overrides_coverage: bool,
-    /// Whether there is a depth test.
-    pub depth_test: bool,
-    /// Whether paths are filled with the stencil buffer.
-    pub stencil_test: bool,
-    /// The format of the attachment for either.
-    pub depth_stencil: Option<Format>,
-    /// Whether opaque surfaces are drawn from back to front, as they must be without depth or when coverage
-    /// becomes opacity.
-    pub back_to_front: bool,
-    /// What is drawn first.
-    pub prepass: Option<Prepass>,
-    /// Whether shaders themselves must skip the quads that failed the depth test.
-    pub skips_hidden_quads: bool,
-    /// The mask to store with each sample.
-    pub masks: Option<MaskSource>,
-    /// Fewer colour than raster samples.
-    pub mixed: Option<Mixed>,
-    /// How surfaces are lit.
-    pub lighting: Lighting,
-    /// The colour attachment's format.
-    pub format: Format,
-    /// What becomes of the samples.
-    pub store: Store,
-    /// How they are averaged, if they are accumulated.
-    pub average: Average,
-    /// How depth is resolved, and whether the driver does it.
-    pub depth_resolve: Option<(DepthResolve, bool)>,
-    /// The images.
-    pub targets: Vec<Target>,
-}
-
 impl Drawing {
-    /// Invocations that a fully covered pixel is promised, before any coarse rate.
-    pub fn invocations(&self) -> u32 {
-        match self.shade_at {
-            ShadeAt::Pixel | ShadeAt::Centroid => 1,
-            ShadeAt::Groups(groups) => groups,
-            ShadeAt::Sample => self.samples,
+    /// Raster samples per pixel.
+    pub fn samples(&self) -> u32 {
+        self.patterns[0].samples()
+    }
+
+    /// Colour samples per pixel.
+    pub fn colors(&self) -> u32 {
+        match self.reduction {
+            Some(Reduction::Truncate(colors) | Reduction::Merge(colors, _)) => colors,
+            None if self.raster == Raster::Listed(ListRule::Area) => 1,
+            None => self.samples(),
         }
     }
 
-    /// The image with a role, if it has one.
-    pub fn target(&self, role: Role) -> Option<&Target> {
-        self.targets.iter().find(|target| target.role == role)
-    }
-
-    /// How many colours per pixel are left at the end.
+    /// How many of them are left at the end.
     pub fn kept_colors(&self) -> u32 {
-        if self.store == Store::Keep { self.colors } else { 1 }
+        self.average.map_or(self.colors(), |_| 1)
     }
 
-    /// The passes over the geometry. A truncation has no use for the samples past its colours.
-    pub fn passes(&self) -> u32 {
-        if self.raster == Raster::Layers { self.colors } else { 1 }
+    /// Invocations that a fully covered pixel is promised, before any coarse rate.
+    pub fn invocations(&self) -> u32 {
+        match self.shade_at {
+            ShadeAt::Pixel | ShadeAt::Centroid | ShadeAt::CoveredMean => 1,
+            ShadeAt::Groups(groups) => groups,
+            ShadeAt::Sample => self.samples(),
+        }
+    }
+
+    /// Whether the driver's rasterizer makes the samples.
+    pub fn is_native(&self) -> bool {
+        matches!(self.raster, Raster::Native(_))
+    }
+
+    /// Whether fragments are listed.
+    pub fn is_listed(&self) -> bool {
+        matches!(self.raster, Raster::Listed(_))
+    }
+
+    /// What the driver does, which off a native raster is nothing.
+    pub fn driver(&self) -> Driver {
+        if let Raster::Native(driver) = self.raster { driver } else { Driver::default() }
+    }
+
+    /// Whether the samples are anywhere but at the standard locations.
+    pub fn has_custom_locations(&self) -> bool {
+        self.patterns != [Pattern::standard(self.samples())]
+    }
+
+    /// Whether there is a depth test.
+    pub fn has_depth(&self) -> bool {
+        matches!(self.test, Test::Depth { .. })
+    }
+
+    /// Whether depth is drawn first. A mask after the depth test is final only then.
+    pub fn has_prepass(&self) -> bool {
+        let needed =
+            self.coverage.stored == Some(StoredMask::AfterDepth) && self.driver().late_mask != Some(LateMask::ToColor);
+        matches!(self.test, Test::Depth { prepass, .. } if prepass || needed)
+    }
+
+    /// Whether that mask is gathered from triangle IDs, which the pre-pass then stores too.
+    pub fn gathers_ids(&self) -> bool {
+        self.coverage.stored == Some(StoredMask::AfterDepth) && self.driver().late_mask.is_none()
+    }
+
+    /// How the stored depths are resolved.
+    pub fn depth_resolve(&self) -> Option<DepthResolve> {
+        if let Test::Depth { resolve, .. } = self.test { resolve } else { None }
+    }
+
+    /// Which samples are lit, if that is done afterwards.
+    pub fn deferred(&self) -> Option<Deferred> {
+        if let Output::GBuffer(which) = self.output { Some(which) } else { None }
+    }
+
+    /// Whether the shader's mask replaces the coverage.
+    pub fn overrides_coverage(&self) -> bool {
+        matches!(self.coverage.shader_mask, Some(ShaderMask::Override(_)))
+    }
+
+    /// How coverage becomes opacity, if it does.
+    pub fn modulation(&self) -> Option<&Modulation> {
+        if let Some(Reduction::Merge(_, modulation)) = &self.reduction { modulation.as_ref() } else { None }
+    }
+
+    /// The image with a role, if it has one.
+    pub fn image(&self, role: Role) -> Option<&ImagePlan> {
+        self.images.iter().find(|image| image.role == role)
+    }
+
+    /// How many times each pass is drawn. A truncation has no use for the samples past its colours.
+    pub fn layers(&self) -> u32 {
+        if self.raster == Raster::Shifted { self.colors() } else { 1 }
+    }
+
+    /// The samples per pixel of the passes themselves.
+    pub fn pass_samples(&self) -> u32 {
+        if self.is_native() { self.samples() } else { 1 }
     }
 
     /// The most pixels that one pass draws. A larger picture is drawn in bands.
     pub fn pixels_per_band(&self) -> u64 {
-        SAMPLES_PER_SUBMISSION / u64::from(if self.raster == Raster::Hardware { self.samples } else { 1 })
+        SAMPLES_PER_SUBMISSION / u64::from(self.pass_samples())
     }
 
     /// For each colour sample, the mask of the raster samples that can write it.
     pub fn color_groups(&self, pattern: &Pattern) -> Vec<u32> {
-        match &self.mixed {
-            Some(Mixed { reduce: Reduce::Merge, .. }) => pattern.groups(self.colors),
-            _ => (0..self.colors.min(shaders::MAX_SAMPLES)).map(|sample| 1 << sample).collect(),
+        match self.reduction {
+            Some(Reduction::Merge(colors, _)) => pattern.groups(colors),
+            _ => (0..self.colors().min(MAX_SAMPLES)).map(|sample| 1 << sample).collect(),
         }
     }
 
@@ -300,20 +401,16 @@ impl Drawing {
     pub fn color_patterns(&self) -> Vec<Pattern> {
         let reduced = |pattern: &Pattern| {
             let groups = self.color_groups(pattern);
-            let pixels = pattern.positions.chunks(self.samples as usize);
+            let pixels = pattern.positions.chunks(self.samples() as usize);
             let positions = pixels.flat_map(|pixel| groups.iter().map(|&group| mean_position(pixel, group))).collect();
             Pattern { grid: pattern.grid, positions }
         };
-        match self.raster {
-            Raster::Lists(ListRule::Area) => vec![Pattern::standard(1)],
-            _ if self.mixed.is_some() => self.patterns.iter().map(reduced).collect(),
-            _ => self.patterns.clone(),
-        }
+        if self.reduction.is_some() { self.patterns.iter().map(reduced).collect() } else { self.patterns.clone() }
     }
 
     /// For each raster sample, the mask of the samples that are shaded together with it by shifted passes.
     pub fn shading_groups(&self, pattern: &Pattern) -> Vec<u32> {
-        let samples = self.samples.min(shaders::MAX_SAMPLES);
+        let samples = self.samples().min(MAX_SAMPLES);
         let groups = match self.shade_at {
             ShadeAt::Sample => return (0..samples).map(|sample| 1 << sample).collect(),
             _ => pattern.groups(self.invocations()),

@@ -4,7 +4,7 @@ use bytesize::ByteSize;
 use glam::UVec2;
 use serde::Serialize;
 
-use super::{Drawing, Inspection, Plan, Rates, Role};
+use super::{Inspection, Plan, Rates, Role};
 use crate::caps::{Caps, Format};
 use crate::error::BadInput;
 use crate::features::coverage_storage;
@@ -32,13 +32,13 @@ impl Plan {
         let picture = &self.picture;
         let block = picture.rates.as_ref().map_or(1, Rates::pixels_per_invocation);
         let (stored, coverage) = match self.request.mode.base {
-            Base::Coverage(storage) => (storage.counts().1, picture.samples),
-            _ => (picture.colors, picture.colors),
+            Base::Coverage(storage) => (storage.counts().1, picture.samples()),
+            _ => (picture.colors(), picture.colors()),
         };
-        let depth = if stored == coverage { picture.samples } else { stored };
+        let depth = if stored == coverage { picture.samples() } else { stored };
         SampleCounts {
-            raster: picture.samples,
-            depth: if picture.depth_test { depth } else { 0 },
+            raster: picture.samples(),
+            depth: if picture.has_depth() { depth } else { 0 },
             shaded: picture.invocations() as f32 / block as f32,
             color_coverage: coverage,
             color_storage: stored,
@@ -48,8 +48,8 @@ impl Plan {
     /// The bytes per rendered pixel that hardware with the mode would need: colour, depth, and any G-buffer or masks.
     pub fn native_bytes_per_pixel(&self) -> f64 {
         let (counts, color, depth) = (self.counts(), self.picture.format.bytes(), Format::D32.bytes());
-        let others = [Role::Albedo, Role::Normal, Role::Mask].into_iter().filter_map(|role| self.picture.target(role));
-        let color = color + others.map(|target| target.format.bytes()).sum::<u64>();
+        let others = [Role::Albedo, Role::Normal, Role::Mask].into_iter().filter_map(|role| self.picture.image(role));
+        let color = color + others.map(|image| image.format.bytes()).sum::<u64>();
         match self.request.mode.base {
             Base::Coverage(_) => coverage_storage::bytes_per_pixel(counts.raster, counts.color_storage, color + depth),
             Base::Accum(_) | Base::Area => (color + depth) as f64,
@@ -59,14 +59,16 @@ impl Plan {
 
     /// The samples behind each output pixel of a still picture.
     pub fn effective_samples(&self) -> f32 {
-        self.picture.samples as f32 * self.filters.sample_gain()
+        self.picture.samples() as f32 * self.filters.sample_gain()
     }
 
     /// The name and bytes of each image and buffer that the picture needs, the output included.
     pub fn memory(&self) -> Vec<(&'static str, u64)> {
         let output = ("output", 4 * self.request.size.as_u64vec2().element_product());
-        let motion = self.motion.iter().map(|motion| ("motion", motion.memory().iter().map(|(_, bytes)| bytes).sum()));
-        self.picture.memory().into_iter().chain(motion).chain(self.filters.images()).chain([output]).collect()
+        let triangles = self.request.content.triangles;
+        let motion =
+            self.motion.iter().map(|motion| ("motion", motion.memory(triangles).iter().map(|(_, bytes)| bytes).sum()));
+        self.picture.memory(triangles).into_iter().chain(motion).chain(self.filters.images()).chain([output]).collect()
     }
 
     /// Their sum.
@@ -75,8 +77,11 @@ impl Plan {
     }
 
     pub(super) fn check_memory(&self, caps: &Caps) -> Result<(), BadInput> {
-        let probes =
-            self.probe.iter().chain(self.inspection.iter().flat_map(Inspection::iter)).flat_map(Drawing::memory);
+        let probes = self
+            .probe
+            .iter()
+            .chain(self.inspection.iter().flat_map(Inspection::iter))
+            .flat_map(|drawing| drawing.memory(self.request.content.triangles));
         let parts = Vec::from_iter(self.memory().into_iter().chain(probes));
         let (mode, UVec2 { x, y }) = (&self.request.mode, self.request.size);
         let total: u64 = parts.iter().map(|(_, bytes)| bytes).sum();

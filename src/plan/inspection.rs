@@ -2,7 +2,9 @@
 
 use glam::{UVec2, Vec2};
 
-use super::{Drawing, Job, ListRule, Raster, Rates, ShadeAt, as_multisampling, probe_for};
+use super::planner::Planner;
+use super::views::{as_multisampling, probe_for};
+use super::{Drawing, ListRule, Output, Probe, Raster, Rates, ShadeAt};
 use crate::error::BadInput;
 use crate::mode::{Mode, Pattern, View};
 
@@ -36,45 +38,35 @@ impl<T> Inspection<T> {
     }
 }
 
-impl Inspection {
-    pub(super) fn new(
-        mode: &Mode,
-        picture: &Drawing,
-        mut draw: impl FnMut(Mode, Job) -> Result<Drawing, BadInput>,
-    ) -> Result<Self, BadInput> {
+impl Planner<'_> {
+    pub(super) fn inspection(&mut self, mode: &Mode, picture: &Drawing) -> Result<Inspection, BadInput> {
         let in_order = Mode { prepass: false, classify: None, ..as_multisampling(mode) };
-        let (log, ids) = (draw(in_order.clone(), Job::Log)?, draw(in_order, Job::Ids)?);
+        let log = self.companion(&in_order, Output::Probe(Probe::Log), picture)?;
+        let ids = self.companion(&in_order, Output::Ids, picture)?;
         // The log emulates any coarse rate, and the replay must shade the same points.
         let emulates_rate = log.rates.as_ref().is_some_and(|rates| !rates.supersamples());
-        let [log, ids] = [log, ids].map(|drawing| Drawing {
-            patterns: picture.patterns.iter().map(|pattern| subset(pattern, drawing.samples)).collect(),
-            alpha_pattern: picture.alpha_pattern.clone().or(drawing.alpha_pattern),
-            rates: match emulates_rate {
-                true => picture.rates.clone().map(|rates| Rates { via: None, ..rates }),
-                false => drawing.rates,
-            },
-            ..drawing
+        let [log, ids] = [log, ids].map(|mut drawing| {
+            drawing.patterns = picture.patterns.iter().map(|pattern| subset(pattern, drawing.samples())).collect();
+            drawing.coverage.alpha_pattern = picture.coverage.alpha_pattern.clone().or(drawing.coverage.alpha_pattern);
+            if emulates_rate {
+                drawing.rates = picture.rates.clone();
+                if let Raster::Native(driver) = &mut drawing.raster {
+                    driver.rates = None;
+                }
+            }
+            drawing
         });
-        let has_native_rate = picture.rates.as_ref().is_some_and(|rates| rates.via.is_some() && !rates.supersamples());
+        let has_native_rate =
+            picture.driver().rates.is_some() && !picture.rates.as_ref().is_some_and(Rates::supersamples);
         let rate = probe_for(View::Rate, mode, picture).filter(|_| has_native_rate);
-        let rate = rate.map(|(mode, job)| draw(mode, job)).transpose()?;
-        Ok(Self { outlines: outlines(&log, picture), log, ids, rate })
-    }
-}
+        let rate = rate.map(|(mode, output)| self.companion(&mode, output, picture)).transpose()?;
 
-/// The log's triangles in the same order, enlarged so that they reach every pixel that they touch.
-fn outlines(log: &Drawing, picture: &Drawing) -> Drawing {
-    let exact = picture.raster == Raster::Lists(ListRule::Area);
-    let drawing = Drawing {
-        raster: Raster::Lists(if exact { ListRule::Area } else { ListRule::Merge }),
-        custom_locations: false,
-        shade_at: ShadeAt::Pixel,
-        min_shading: None,
-        rates: None,
-        depth_stencil: None,
-        ..log.clone()
-    };
-    Drawing { targets: drawing.list_targets(true), ..drawing }
+        // The log's triangles in the same order, enlarged so that they reach every pixel that they touch.
+        let exact = picture.raster == Raster::Listed(ListRule::Area);
+        let raster = Raster::Listed(if exact { ListRule::Area } else { ListRule::Merge });
+        let outlines = self.with_images(Drawing { raster, shade_at: ShadeAt::Pixel, rates: None, ..log.clone() });
+        Ok(Inspection { log, ids, outlines, rate })
+    }
 }
 
 /// At most `count` well-spread samples of a pattern, for when a mask has too few bits for all.

@@ -4,28 +4,31 @@ mod adaptive;
 mod coverage;
 mod drawing;
 mod figures;
+mod images;
 mod inspection;
+mod passes;
+mod pipelines;
 mod planner;
 mod raster;
 mod rates;
 mod rules;
 mod store;
-mod targets;
+mod views;
 
 use std::collections::BTreeSet;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use serde::Serialize;
 
-pub use drawing::{
-    Average, Drawing, Filtering, Job, Lighting, ListRule, MaskSource, Mixed, Prepass, Raster, SAMPLES_PER_SUBMISSION,
-    ShadeAt, Store,
-};
+pub use drawing::*;
 pub use figures::SampleCounts;
+pub use images::{Access, ImagePlan, Role};
 pub use inspection::Inspection;
+pub use passes::{AttachmentPlan, PassPlan};
+pub use pipelines::{AlphaUse, MaterialKind, PipelineKey, PipelinePlan, Stage};
 pub use rates::Rates;
 pub use rules::{check, nearest};
-pub use targets::{Role, Target};
+pub use views::OverlayPlan;
 
 use crate::caps::Caps;
 use crate::error::BadInput;
@@ -131,6 +134,8 @@ pub struct Plan {
     /// Measures what the view shows, where the picture's own attachments do not hold it. It is drawn separately so
     /// that looking never changes the picture.
     pub probe: Option<Drawing>,
+    /// Shows what the view measured.
+    pub overlay: Option<OverlayPlan>,
     /// What inspection draws, if it was asked for.
     pub inspection: Option<Inspection>,
     /// Turns samples into the output.
@@ -144,25 +149,21 @@ pub fn plan(request: Request, caps: &Caps) -> Result<Plan, BadInput> {
     let mode = adaptive::expand(&request.mode, caps);
     let size = render_size(&request, caps)?;
     let keep = request.inspect || matches!(request.view, View::Colors | View::Alpha) || reads_samples(&mode);
-    let tone_map = request.tone_maps();
 
-    let mut planner = Planner::new(caps, &request, size, tone_map);
-    let mut picture = planner.draw(&mode, Job::Shade, keep)?;
+    let mut planner = Planner::new(caps, &request, size);
+    let mut picture = planner.draw(&mode, planner.picture_output(&mode), keep)?;
     let filters = plan_filters(&mut planner, &mode, &picture);
     picture.lighting.mip_bias += filters.mip_bias();
     let decisions = std::mem::take(&mut planner.decisions);
 
-    let mut companion = |mode: Mode, job: Job| -> Result<Drawing, BadInput> {
-        let drawing = planner.draw(&mode, job, true)?;
-        Ok(Drawing { lighting: Lighting { deferred: None, taps: None, ..picture.lighting }, ..drawing })
-    };
-    let motion =
-        (mode.is_temporal() || request.view == View::Velocity).then(|| companion(Mode::default(), Job::Motion));
-    let motion = motion.transpose()?;
-    let probe = probe_for(request.view, &mode, &picture).map(|(mode, job)| companion(mode, job)).transpose()?;
-    let inspection = request.inspect.then(|| Inspection::new(&mode, &picture, companion)).transpose()?;
+    let wants_motion = mode.is_temporal() || request.view == View::Velocity;
+    let mut companion = |(mode, output)| planner.companion(&mode, output, &picture);
+    let motion = wants_motion.then_some((Mode::default(), Output::Motion)).map(&mut companion).transpose()?;
+    let probe = views::probe_for(request.view, &mode, &picture).map(companion).transpose()?;
+    let overlay = OverlayPlan::new(request.view, probe.as_ref().unwrap_or(&picture));
+    let inspection = request.inspect.then(|| planner.inspection(&mode, &picture)).transpose()?;
     let needs = planner.needs;
-    let plan = Plan { request, decisions, needs, picture, motion, probe, inspection, filters };
+    let plan = Plan { request, decisions, needs, picture, motion, probe, overlay, inspection, filters };
     plan.check_memory(caps)?;
     Ok(plan)
 }
@@ -190,7 +191,7 @@ fn reads_samples(mode: &Mode) -> bool {
 
 fn plan_filters(planner: &mut Planner, mode: &Mode, picture: &Drawing) -> FilterPlan {
     let samples = picture.kept_colors();
-    let multisampled = picture.raster == Raster::Hardware && samples > 1 && picture.lighting.deferred.is_none();
+    let multisampled = picture.is_native() && samples > 1 && picture.deferred().is_none();
     let readable = multisampled && samples <= fragment_mask::MOST_SAMPLES;
     let native_fragment_mask = mode.fragment_mask
         && planner
@@ -202,56 +203,14 @@ fn plan_filters(planner: &mut Planner, mode: &Mode, picture: &Drawing) -> Filter
         render_size: picture.size,
         samples,
         multisampled,
-        patterns: if samples == 1 && picture.samples > 1 {
+        patterns: if samples == 1 && picture.samples() > 1 {
             vec![Pattern::standard(1)]
         } else {
             picture.color_patterns()
         },
-        tone_map: planner.tone_map && picture.average == Average::Light,
+        tone_map: planner.request.tone_maps() && picture.average.is_none_or(|average| average == Average::Light),
         native_fragment_mask,
     }
-}
-
-/// The second drawing that a view needs, if any.
-fn probe_for(view: View, mode: &Mode, picture: &Drawing) -> Option<(Mode, Job)> {
-    let visible_only = || Mode { prepass: mode.override_mask.is_none(), ..as_multisampling(mode) };
-    match view {
-        // A mixed pass must not have side effects, and plain multisampling runs the same invocations.
-        View::Invocations if picture.mixed.is_some() && picture.raster == Raster::Hardware && picture.samples <= 8 => {
-            Some((Mode { no_prepass: true, ..as_multisampling(mode) }, Job::Count))
-        }
-        View::Invocations => {
-            Some((Mode { deferred: None, resolve: None, depth_resolve: None, ..mode.clone() }, Job::Count))
-        }
-        View::Rate => Some((visible_only(), Job::Rate)),
-        View::Lights => Some((visible_only(), Job::Lights)),
-        View::Wasted => Some((visible_only(), Job::Wasted)),
-        View::Edges if picture.lighting.deferred.is_some() => None,
-        View::Masks | View::Edges if picture.masks.is_none() => Some((as_multisampling(mode), Job::Masks)),
-        View::Depth if picture.depth_resolve.is_none() => {
-            Some((Mode { depth_resolve: Some(DepthResolve::Zero), ..as_multisampling(mode) }, Job::Ids))
-        }
-        _ => None,
-    }
-}
-
-/// The mode that rasterizes and shades the same samples, but stores a colour for each and nothing more.
-fn as_multisampling(mode: &Mode) -> Mode {
-    let base = match mode.base {
-        Base::Mixed(..) | Base::Over(_) | Base::Coverage(_) | Base::Area => Base::Msaa(mode.base.samples()),
-        Base::Accum(frames) => Base::Accum(frames.min(crate::shaders::MAX_SAMPLES)),
-        base => base,
-    };
-    let prepass = mode.prepass || mode.post_depth || mode.coverage_to_color;
-    let plain = Mode {
-        post_depth: false,
-        coverage_to_color: false,
-        deferred: None,
-        resolve: None,
-        depth_resolve: None,
-        ..mode.clone()
-    };
-    Mode { base, prepass, reduce: None, modulate: None, table: None, ..plain }
 }
 
 impl Plan {
@@ -265,6 +224,14 @@ impl Plan {
         let weakest = self.decisions.iter().filter(|decision| decision.route == self.route());
         let reasons = Vec::from_iter(weakest.map(|decision| format!("{}: {}", decision.name, decision.reason)));
         if reasons.is_empty() { "needs nothing beyond core Vulkan".to_owned() } else { reasons.join("; ") }
+    }
+
+    /// The rendered pixels that the picture spans. A checkerboard's attachments can reach half a pixel further.
+    pub fn extent(&self) -> Vec2 {
+        match self.request.mode.base {
+            Base::Checkerboard => self.request.size.as_vec2() / 2.0,
+            _ => self.picture.size.as_vec2(),
+        }
     }
 
     /// The frames that must be drawn before the picture has settled.

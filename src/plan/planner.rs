@@ -1,14 +1,10 @@
 //! Chooses, part by part, between the driver's feature and its fallback.
 
-use std::collections::BTreeSet;
-
-use glam::UVec2;
-
-use super::{Average, Decision, Drawing, Filtering, Job, Lighting, Mixed, Prepass, Raster, Request, ShadeAt, Store};
-use crate::caps::{Caps, Format};
-use crate::error::BadInput;
-use crate::features::{Feature, Route, sample_shading};
-use crate::mode::{AlphaMode, Base, Clusters, Mode, Modulate, Pattern, Reduce, Resolve};
+use super::*;
+use crate::caps::Format;
+use crate::features::sample_shading;
+use crate::mode::{AlphaMode, Clusters, Modulate, Reduce};
+use crate::quirks::Quirk;
 
 /// Up to this many, looping over every light for every fragment costs less than clusters and a pre-pass would.
 const FEW_LIGHTS: u32 = 8;
@@ -19,46 +15,62 @@ pub(super) type Obstacle = Option<&'static str>;
 pub(super) struct Planner<'a> {
     pub caps: &'a Caps,
     pub request: &'a Request,
-    pub tone_map: bool,
     pub decisions: Vec<Decision>,
     pub needs: BTreeSet<Feature>,
     size: UVec2,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(caps: &'a Caps, request: &'a Request, size: UVec2, tone_map: bool) -> Self {
-        Self { caps, request, tone_map, decisions: Vec::new(), needs: BTreeSet::new(), size }
+    pub fn new(caps: &'a Caps, request: &'a Request, size: UVec2) -> Self {
+        Self { caps, request, decisions: Vec::new(), needs: BTreeSet::new(), size }
     }
 
     /// Plans one drawing. `keep` asks that its samples stay readable.
-    pub fn draw(&mut self, mode: &Mode, job: Job, keep: bool) -> Result<Drawing, BadInput> {
-        let mut drawing = self.as_asked(mode, job);
-        if !self.caps.counts(drawing.format).has(1) {
-            self.note("format", Route::Approximated, "the driver cannot draw to it, so half floats stand in");
-            drawing.format = Format::Rgba16f;
-        }
-        self.choose_raster(&mut drawing, mode);
-        if matches!(drawing.raster, Raster::Lists(_)) && job == Job::Shade && drawing.format != Format::Rgba16f {
-            self.note("format", Route::Approximated, "listed fragments hold half floats, whatever the format");
-        }
-        if self.caps.device.is_old_lavapipe() && self.request.content.textured && !mode.trilinear {
-            self.note("texture filtering", Route::Native, "trilinear, since this driver's anisotropy can take minutes");
-            drawing.lighting.filtering.trilinear = true;
-        }
-        if self.prepass_pays(&drawing, mode) {
-            drawing.prepass = Some(Prepass::Depth);
-        }
-        self.choose_alpha(&mut drawing, mode)?;
-        self.choose_masks(&mut drawing, mode);
-        self.choose_rates(&mut drawing, mode);
-        self.choose_store(&mut drawing, mode, keep)?;
-        drawing.targets = drawing.list_targets(self.request.inspect);
-        // There, each band's resolve would overwrite the bands before it.
-        if self.caps.device.is_moltenvk() && drawing.size.as_u64vec2().element_product() > drawing.pixels_per_band() {
-            drawing.targets.iter_mut().for_each(|target| target.transient = false);
-        }
+    pub fn draw(&mut self, mode: &Mode, output: Output, keep: bool) -> Result<Drawing, BadInput> {
+        let asked = self.as_asked(mode, output);
+        let fallback = self.choose_fallback(&asked, mode);
+        let obstacle = raster::obstacle_of(fallback);
+        let alpha_pattern = self.choose_alpha(mode, obstacle)?;
+        let (stored, late_mask) = self.choose_masks(&asked, mode, obstacle);
+        let coverage = Coverage { alpha_pattern, stored, ..asked.coverage.clone() };
+        let (rates, rates_via) = self.choose_rates(&asked, &coverage, mode, obstacle);
+        let per_sample_cutouts = rates::supersamples(mode) && rates.is_none();
+
+        let driver = Driver {
+            min_shading: min_shading(mode),
+            names_truncation: fallback.is_none() && self.enable_reduction(&asked),
+            late_mask,
+            rates: rates_via,
+            skips_hidden_quads: asked.samples() > 1 && self.has(Quirk::ShadesHiddenQuads),
+            ..Driver::default()
+        };
+        let drawing = Drawing {
+            raster: fallback.unwrap_or(Raster::Native(driver)),
+            shade_at: match asked.shade_at {
+                ShadeAt::Groups(promised) if fallback.is_some() => ShadeAt::Groups(promised.next_power_of_two()),
+                ShadeAt::Centroid if fallback.is_some() => ShadeAt::CoveredMean,
+                shade_at => shade_at,
+            },
+            rates,
+            coverage: if per_sample_cutouts {
+                Coverage { cutouts: AlphaMode::Supersample, ..coverage }
+            } else {
+                coverage
+            },
+            ..asked
+        };
+        let drawing = self.with_resolves(drawing, mode, obstacle, keep)?;
         drawing.check_clusters()?;
-        Ok(drawing)
+        Ok(self.with_images(drawing))
+    }
+
+    /// Plans a further drawing, which reads textures and lights as the picture does.
+    pub fn companion(&mut self, mode: &Mode, output: Output, picture: &Drawing) -> Result<Drawing, BadInput> {
+        Ok(Drawing { lighting: picture.lighting, ..self.draw(mode, output, true)? })
+    }
+
+    pub fn has(&self, quirk: Quirk) -> bool {
+        quirk.affects(&self.caps.device)
     }
 
     /// Uses a feature if the device has it and nothing is in the way, or else notes its usual fallback.
@@ -81,10 +93,19 @@ impl<'a> Planner<'a> {
 
     /// What a mode's resolve wants averaged.
     pub fn average(&self, mode: &Mode) -> Average {
-        if mode.resolve == Some(Resolve::Tone) {
-            Average::Displayed { tone_map: self.tone_map }
-        } else {
-            Average::Light
+        match (mode.resolve, self.request.tone_maps()) {
+            (Some(Resolve::Tone), true) => Average::ToneMapped,
+            (Some(Resolve::Tone), false) => Average::Clamped,
+            _ => Average::Light,
+        }
+    }
+
+    /// What draws a mode's picture. Positions are rebuilt from depth, so flat content is lit as it is drawn.
+    pub fn picture_output(&self, mode: &Mode) -> Output {
+        match mode.deferred.filter(|_| !self.request.content.flat) {
+            Some(which) => Output::GBuffer(which),
+            None if mode.taps => Output::Taps(self.average(mode)),
+            None => Output::Forward,
         }
     }
 
@@ -92,105 +113,103 @@ impl<'a> Planner<'a> {
         self.decisions.push(Decision { name: name.to_string(), route, reason: reason.into() });
     }
 
-    /// Lighting many lights costs more than drawing the geometry twice. Mixed and overridden coverage would change.
-    fn prepass_pays(&self, drawing: &Drawing, mode: &Mode) -> bool {
-        let lights_fragments = matches!(drawing.job, Job::Shade | Job::Count) && self.request.mode.deferred.is_none();
-        let harmless =
-            !(drawing.mixed.is_some() || drawing.overrides_coverage || matches!(drawing.raster, Raster::Lists(_)));
-        self.request.content.lights > FEW_LIGHTS
-            && lights_fragments
-            && drawing.depth_test
-            && harmless
-            && !mode.no_prepass
+    /// Lighting many lights costs more than drawing the geometry twice. Mixed and overridden coverage would change, and
+    /// listed fragments have no depth test to gain from.
+    fn prepass_pays(&self, mode: &Mode, output: Output) -> bool {
+        let lights = (output.is_picture() || output == Output::Probe(Probe::Invocations))
+            && self.request.mode.deferred.is_none();
+        let harmless = reduction(mode).is_none()
+            && mode.override_mask.is_none()
+            && !matches!(mode.base, Base::Area | Base::Coverage(_));
+        self.request.content.lights > FEW_LIGHTS && lights && harmless && !mode.no_prepass
     }
 
-    /// The drawing that a device with every feature would make.
-    fn as_asked(&self, mode: &Mode, job: Job) -> Drawing {
+    /// The drawing as the mode describes it, before any feature is chosen for it.
+    fn as_asked(&mut self, mode: &Mode, output: Output) -> Drawing {
         let (content, samples) = (self.request.content, mode.base.samples());
-        let has_depth = !content.flat && (job == Job::Motion || !matches!(self.request.mode.base, Base::Over(_)));
-        let stencil_test = content.stencil;
-        let min_shading = match mode.base {
-            Base::Ssaa(_) | Base::Checkerboard => Some(1.0),
-            _ => mode.shading.map(|fraction| fraction.0),
+        let has_depth = !content.flat && (output == Output::Motion || !matches!(self.request.mode.base, Base::Over(_)));
+        let invocations = match mode.base {
+            Base::Accum(_) => Some(samples),
+            _ => min_shading(mode).map(|fraction| sample_shading::promised_invocations(fraction, samples)),
         };
-        let shade_at = match min_shading.map(|fraction| sample_shading::promised_invocations(fraction, samples)) {
-            _ if matches!(mode.base, Base::Accum(_)) => ShadeAt::Sample,
-            Some(invocations) if invocations == samples => ShadeAt::Sample,
-            Some(invocations @ 2..) => ShadeAt::Groups(invocations),
-            _ if mode.centroid => ShadeAt::Centroid,
-            _ => ShadeAt::Pixel,
-        };
-        let (colors, mixed) = reduction(mode);
-        let mut drawing = Drawing {
-            job,
+        let prepass = mode.prepass || mode.post_depth || mode.coverage_to_color || self.prepass_pays(mode, output);
+        // Stored depth grows towards the eye.
+        let resolve = mode.depth_resolve.map(|resolve| match resolve {
+            DepthResolve::Min => DepthResolve::Max,
+            DepthResolve::Max => DepthResolve::Min,
+            other => other,
+        });
+        let guard_band = self.size.map(|side| (side + 2048).next_power_of_two().min(self.caps.limits.image_size));
+        Drawing {
+            output,
             size: self.size,
-            triangles: content.triangles,
-            raster: Raster::Hardware,
-            samples,
-            colors,
+            viewport: if self.has(Quirk::ClipsAtViewport) { guard_band } else { self.size },
+            format: self.format(mode, output),
             patterns: patterns(mode),
-            custom_locations: false,
-            shade_at,
-            min_shading,
+            reduction: reduction(mode),
+            raster: Raster::Shifted,
+            shade_at: match invocations {
+                Some(invocations) if invocations == samples => ShadeAt::Sample,
+                Some(invocations @ 2..) => ShadeAt::Groups(invocations),
+                _ if mode.centroid => ShadeAt::Centroid,
+                _ => ShadeAt::Pixel,
+            },
             rates: None,
-            cutouts: mode.cutout_alpha().unwrap_or(AlphaMode::Test),
-            blended: mode.alpha.unwrap_or(AlphaMode::Blend),
-            alpha_pattern: None,
-            alpha_to_one: mode.alpha_to_one,
-            sample_mask: mode.sample_mask.map(|mask| mask.0.into()),
-            shader_mask: mode.shader_mask.or(mode.override_mask).map(|mask| mask.0.into()),
-            overrides_coverage: mode.override_mask.is_some(),
-            depth_test: has_depth,
-            stencil_test,
-            depth_stencil: None,
-            back_to_front: !has_depth || (job != Job::Motion && self.request.mode.modulate.is_some()),
-            prepass: (has_depth && (mode.prepass || mode.post_depth || mode.coverage_to_color))
-                .then_some(Prepass::Depth),
-            skips_hidden_quads: samples > 1 && self.caps.device.is_recent_lavapipe(),
-            masks: None,
-            mixed,
-            lighting: Lighting {
-                // Positions are rebuilt from depth, so flat content is lit as it is drawn.
-                deferred: mode.deferred.filter(|_| has_depth),
-                cluster_width: match mode.clusters {
-                    None => (content.lights > FEW_LIGHTS).then_some(32),
-                    Some(Clusters::Width(width)) => Some(width),
-                    Some(Clusters::Off) => None,
-                },
-                lights: content.lights,
-                directional: content.directional_lights,
-                toksvig: mode.toksvig,
-                taps: (mode.taps && job == Job::Shade).then_some(self.average(mode)),
-                filtering: Filtering {
-                    coverage_mips: mode.coverage_mips,
-                    trilinear: mode.trilinear,
-                    alpha_apart: mode.cutout_alpha() == Some(AlphaMode::Mask),
-                },
-                mip_bias: 0.0,
+            coverage: Coverage::as_asked(mode),
+            test: match () {
+                () if has_depth => Test::Depth { prepass, resolve },
+                () if content.stencil => Test::Stencil,
+                () => Test::None,
             },
-            format: match job {
-                Job::Shade => mode.format.map_or(Format::Rgba16f, Format::from),
-                Job::Motion => Format::Rgba16f,
-                _ => Format::Rgba8,
-            },
-            store: Store::Keep,
-            average: Average::Light,
-            depth_resolve: None,
-            targets: Vec::new(),
+            back_to_front: !has_depth || (output != Output::Motion && self.request.mode.modulate.is_some()),
+            lighting: self.lighting(mode, invocations.unwrap_or(1)),
+            average: None,
+            images: Vec::new(),
+        }
+    }
+
+    fn format(&mut self, mode: &Mode, output: Output) -> Format {
+        let format = match output {
+            Output::Masks | Output::Ids | Output::Probe(_) => Format::Rgba8,
+            _ => mode.format.map_or(Format::Rgba16f, Format::from),
         };
-        // Each invocation stands for a smaller part of the pixel, so it may see that much more of a texture's detail.
-        drawing.lighting.mip_bias = -0.5 * (drawing.invocations() as f32).log2();
-        drawing
+        if self.caps.counts(format).has(1) {
+            return format;
+        }
+        self.note("format", Route::Approximated, "the driver cannot draw to it, so half floats stand in");
+        Format::Rgba16f
+    }
+
+    fn lighting(&mut self, mode: &Mode, invocations: u32) -> Lighting {
+        let content = self.request.content;
+        let too_slow = self.has(Quirk::SlowAnisotropy) && content.textured && !mode.trilinear;
+        if too_slow {
+            self.note("texture filtering", Route::Native, "trilinear, since this driver's anisotropy can take minutes");
+        }
+        Lighting {
+            cluster_width: match mode.clusters {
+                None => (content.lights > FEW_LIGHTS).then_some(32),
+                Some(Clusters::Width(width)) => Some(width),
+                Some(Clusters::Off) => None,
+            },
+            lights: content.lights,
+            directional: content.directional_lights,
+            toksvig: mode.toksvig,
+            filtering: Filtering {
+                coverage_mips: mode.coverage_mips,
+                trilinear: mode.trilinear || too_slow,
+                alpha_apart: mode.cutout_alpha() == Some(AlphaMode::Mask),
+            },
+            // Each invocation stands for a smaller part of the pixel, so it may see that much more of a texture's detail.
+            mip_bias: -0.5 * (invocations as f32).log2(),
+        }
     }
 }
 
-impl Drawing {
-    pub(super) fn not_hardware(&self) -> Obstacle {
-        match self.raster {
-            Raster::Hardware => None,
-            Raster::Layers => Some("the samples come from shifted passes"),
-            Raster::Lists(_) => Some("the samples come from listed fragments"),
-        }
+pub(super) fn min_shading(mode: &Mode) -> Option<f32> {
+    match mode.base {
+        Base::Ssaa(_) | Base::Checkerboard => Some(1.0),
+        _ => mode.shading.map(|fraction| fraction.0),
     }
 }
 
@@ -217,18 +236,13 @@ fn patterns(mode: &Mode) -> Vec<Pattern> {
     }
 }
 
-/// The colour samples, and how the raster samples come down to them.
-fn reduction(mode: &Mode) -> (u32, Option<Mixed>) {
-    let mixed = |modulate: Option<Modulate>| Mixed {
-        reduce: mode.reduce.unwrap_or(Reduce::Merge),
-        modulate,
-        table: mode.table.as_ref().map(|table| table.0.iter().map(|factor| factor.0).collect()),
-        names_reduction: false,
-    };
+fn reduction(mode: &Mode) -> Option<Reduction> {
+    let table = mode.table.as_ref().map(|table| table.0.iter().map(|factor| factor.0).collect());
+    let modulation = |channels: Modulate| Modulation { channels, table };
     match mode.base {
-        Base::Mixed(_, colors) => (colors, Some(mixed(mode.modulate))),
-        Base::Over(_) => (1, Some(mixed(mode.modulate.or(Some(Modulate::Rgba))))),
-        Base::Area => (1, None),
-        base => (base.samples(), None),
+        Base::Mixed(_, colors) if mode.reduce == Some(Reduce::Truncate) => Some(Reduction::Truncate(colors)),
+        Base::Mixed(_, colors) => Some(Reduction::Merge(colors, mode.modulate.map(modulation))),
+        Base::Over(_) => Some(Reduction::Merge(1, Some(modulation(mode.modulate.unwrap_or(Modulate::Rgba))))),
+        _ => None,
     }
 }

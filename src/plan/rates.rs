@@ -4,16 +4,14 @@ use std::collections::BTreeSet;
 
 use glam::UVec2;
 
-use super::planner::{Obstacle, Planner};
-use super::{Drawing, Job, ShadeAt};
+use super::planner::{Obstacle, Planner, min_shading};
+use super::{Coverage, Drawing, Output, Probe, ShadeAt};
 use crate::features::{Feature, Route, shading_rate};
 use crate::mode::{AlphaMode, Combiner, Mode, Rate, RateSource, RateVia};
 
-/// The sources of a shading rate, and who applies it.
+/// The sources of a shading rate.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rates {
-    /// The extension, or `None` if the shader emulates it.
-    pub via: Option<RateVia>,
     /// The pipeline's rate in each viewport, from left to right.
     pub viewports: Vec<Rate>,
     /// What sets each primitive's rate.
@@ -82,15 +80,22 @@ pub(super) fn supersamples(mode: &Mode) -> bool {
 }
 
 impl Planner<'_> {
-    pub(super) fn choose_rates(&mut self, drawing: &mut Drawing, mode: &Mode) {
-        let Some(mut rates) = as_asked(mode, drawing.samples) else { return };
+    /// The rates, and the extension that applies them unless the shader is to.
+    pub(super) fn choose_rates(
+        &mut self,
+        drawing: &Drawing,
+        coverage: &Coverage,
+        mode: &Mode,
+        obstacle: Obstacle,
+    ) -> (Option<Rates>, Option<RateVia>) {
+        let Some(mut rates) = as_asked(mode, drawing.samples()) else { return (None, None) };
         let (support, via) = (&self.caps.rates, mode.rate_via.unwrap_or(RateVia::Khr));
         if rates.supersamples() {
-            let able =
-                support.primitive && support.most_invocations >= drawing.samples && drawing.shade_at == ShadeAt::Pixel;
-            let obstacle = drawing
-                .not_hardware()
-                .or((!able || drawing.mixed.is_some()).then_some("the driver cannot do it at these counts"));
+            let able = support.primitive
+                && support.most_invocations >= drawing.samples()
+                && drawing.shade_at == ShadeAt::Pixel;
+            let obstacle = obstacle
+                .or((!able || drawing.reduction.is_some()).then_some("the driver cannot do it at these counts"));
             if self.choose(Feature::RateEnums, obstacle) {
                 self.needs.extend(
                     [Feature::ShadingRate, Feature::SampleShading].into_iter().filter(|&needed| self.caps.has(needed)),
@@ -98,54 +103,54 @@ impl Planner<'_> {
                 let reason = "an invocation is not told which sample it is for, so cut-outs are also drawn separately, \
                               with `sample` inputs";
                 self.note("rate=cutouts", Route::Emulated, reason);
-                drawing.rates = Some(Rates { via: Some(via), ..rates });
-            } else {
-                drawing.cutouts = AlphaMode::Supersample;
+                return (Some(rates), Some(via));
             }
-            return;
+            return (None, None);
         }
 
-        let listed = support.rates.get(&drawing.samples).filter(|_| self.caps.has(Feature::ShadingRate));
-        let possible = [known_rates(drawing.samples), listed.cloned().unwrap_or_default()].concat();
+        let listed = support.rates.get(&drawing.samples()).filter(|_| self.caps.has(Feature::ShadingRate));
+        let possible = [known_rates(drawing.samples()), listed.cloned().unwrap_or_default()].concat();
         let clamped = rates.clamp_to(&possible);
-        let native = self.choose(feature(via), self.rate_obstacle(drawing, &rates, via));
+        let native = self.choose(feature(via), obstacle.or(self.rate_obstacle(drawing, coverage, &rates, via)));
         let route = if native { Route::Native } else { Route::Emulated };
-        rates.via = native.then_some(via);
-        rates.tile = match rates.via {
+        let native_via = native.then_some(via);
+        rates.tile = match native_via {
             Some(RateVia::Khr) => support.tile.unwrap_or(rates.tile),
             Some(RateVia::Image) => self.caps.rate_image_tile,
             Some(RateVia::Density) => self.caps.density_tile.map(|side| side.max(8).next_power_of_two()),
             None => rates.tile,
         };
-        if let (Some(RateVia::Khr), Some(listed)) = (rates.via, support.rates.get(&drawing.samples)) {
+        if let (Some(RateVia::Khr), Some(listed)) = (native_via, support.rates.get(&drawing.samples())) {
             rates.supported.retain(|rate| listed.contains(rate));
         }
-        let overridden = drawing.min_shading.is_some() || drawing.invocations() > 1 || mode.shading.is_some();
+        let overridden = min_shading(mode).is_some() || drawing.invocations() > 1;
         if overridden && via != RateVia::Density {
             self.note("rate", route, "sample shading overrides the shading rate, so it is 1x1 everywhere");
             rates.supported = vec![Rate::FULL];
         } else if let Some((asked, used)) = clamped {
-            let samples = drawing.samples;
+            let samples = drawing.samples();
             self.note("rate", route, format!("no known GPU has {asked} at {samples} samples, so it becomes {used}"));
         }
-        drawing.rates = Some(rates).filter(|_| native || !overridden);
+        (Some(rates).filter(|_| native || !overridden), native_via)
     }
 
-    fn rate_obstacle(&self, drawing: &Drawing, rates: &Rates, via: RateVia) -> Obstacle {
+    fn rate_obstacle(&self, drawing: &Drawing, coverage: &Coverage, rates: &Rates, via: RateVia) -> Obstacle {
         let support = &self.caps.rates;
-        let listed = |rate: &Rate| support.rates.get(&drawing.samples).is_some_and(|listed| listed.contains(rate));
+        let listed = |rate: &Rate| support.rates.get(&drawing.samples()).is_some_and(|listed| listed.contains(rate));
         let alpha_masks =
-            self.request.content.alpha && (drawing.alpha_pattern.is_some() || drawing.cutouts == AlphaMode::Mask);
-        let uses_masks =
-            drawing.masks.is_some() || drawing.shader_mask.is_some() || alpha_masks || drawing.job == Job::Log;
+            self.request.content.alpha && (coverage.alpha_pattern.is_some() || coverage.cutouts == AlphaMode::Mask);
+        let uses_masks = coverage.stored.is_some()
+            || coverage.shader_mask.is_some()
+            || alpha_masks
+            || drawing.output == Output::Probe(Probe::Log);
         let khr = via == RateVia::Khr;
         let obstacles = [
             // A coarse fragment's mask spans several pixels, and on some drivers touching it cancels the rate.
             (uses_masks, "the shader needs each pixel's own sample mask"),
-            (drawing.mixed.is_some(), "the driver lists no rates for mixed samples"),
+            (drawing.reduction.is_some(), "the driver lists no rates for mixed samples"),
             (khr && !rates.viewports.iter().all(listed), "the driver lacks this rate at this sample count"),
             (
-                !khr && rates.viewports.iter().any(|rate| !portable_rates(drawing.samples).contains(rate)),
+                !khr && rates.viewports.iter().any(|rate| !portable_rates(drawing.samples()).contains(rate)),
                 "the block would have more than 16 samples",
             ),
             (khr && rates.primitive.is_some() && !support.primitive, "the driver has no rate per primitive"),
@@ -155,15 +160,15 @@ impl Planner<'_> {
                 "the driver lacks this combiner",
             ),
             (
-                drawing.sample_mask.is_some() && !(khr && support.with_sample_mask),
+                coverage.static_mask.is_some() && !(khr && support.with_sample_mask),
                 "a static mask would cancel the driver's rate",
             ),
             (
-                drawing.custom_locations && !(khr && support.with_custom_locations),
+                drawing.has_custom_locations() && !(khr && support.with_custom_locations),
                 "custom locations would cancel the driver's rate",
             ),
         ];
-        drawing.not_hardware().or(obstacles.into_iter().find(|(present, _)| *present).map(|(_, reason)| reason))
+        obstacles.into_iter().find(|(present, _)| *present).map(|(_, reason)| reason)
     }
 }
 
@@ -205,5 +210,5 @@ fn as_asked(mode: &Mode, samples: u32) -> Option<Rates> {
         combiner(tiles, asked.last(), pipeline.is_none() && primitive.is_none()),
     ];
     let supported = [portable_rates(samples), viewports.clone()].concat();
-    Some(Rates { via: None, viewports, primitive, tiles, tile: shading_rate::USUAL_TILE, combiners, supported })
+    Some(Rates { viewports, primitive, tiles, tile: shading_rate::USUAL_TILE, combiners, supported })
 }

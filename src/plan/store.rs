@@ -1,57 +1,67 @@
-//! Planning what becomes of the samples: kept, resolved by the driver or added up.
+//! Planning what becomes of the samples: kept, resolved by the driver or added up by shaders.
 
-use super::planner::Planner;
-use super::{Drawing, Raster, Store};
+use super::planner::{Obstacle, Planner};
+use super::{Drawing, Driver, DriverResolve, Raster, Test};
 use crate::caps::Format;
 use crate::error::BadInput;
 use crate::features::{Feature, Route};
 use crate::mode::{Base, Mode, Resolve};
 use crate::refuse;
+use crate::shaders::MAX_SAMPLES;
+
+/// Up to here, keeping shifted passes' layers is quicker than adding them up one by one.
+const MOST_KEPT_BYTES: u64 = 256 << 20;
+/// The array layers that every device allows.
+const MOST_LAYERS: u32 = 256;
 
 impl Planner<'_> {
-    pub(super) fn choose_store(&mut self, drawing: &mut Drawing, mode: &Mode, keep: bool) -> Result<(), BadInput> {
-        /// Up to here, keeping the layers is quicker than adding them up one by one.
-        const MOST_KEPT_BYTES: u64 = 256 << 20;
-        /// The array layers that every device allows.
-        const MOST_LAYERS: u32 = 256;
-        if keep && drawing.colors > MOST_LAYERS {
+    pub(super) fn with_resolves(
+        &mut self,
+        drawing: Drawing,
+        mode: &Mode,
+        obstacle: Obstacle,
+        keep: bool,
+    ) -> Result<Drawing, BadInput> {
+        let colors = drawing.colors();
+        if keep && colors > MOST_LAYERS {
             refuse!("{mode} has too many samples to look at one by one; the most is accum{MOST_LAYERS}");
         }
-        let by_driver = mode.resolve.filter(|resolve| resolve.is_by_driver());
-        let small = drawing.colors <= crate::shaders::MAX_SAMPLES
-            && drawing.size.as_u64vec2().element_product() * u64::from(drawing.colors) * drawing.format.bytes()
-                <= MOST_KEPT_BYTES;
-        let per_sample_data = drawing.masks.is_some() || mode.depth_resolve.is_some();
-        drawing.store = match (drawing.raster, by_driver) {
-            _ if keep || (drawing.colors == 1 && mode.base != Base::Area) => Store::Keep,
-            _ if drawing.lighting.deferred.is_some() => Store::Accumulate,
-            (Raster::Layers, _) if small || per_sample_data => Store::Keep,
-            (Raster::Layers | Raster::Lists(_), _) => Store::Accumulate,
-            (_, Some(Resolve::Command)) => Store::Command,
-            (_, Some(Resolve::SingleSampled)) => {
-                let obstacle = (drawing.masks.is_some() || drawing.stencil_test)
-                    .then_some("its masks or stencil are needed per sample");
-                if self.choose(Feature::RenderToSingleSampled, obstacle) { Store::SingleSampled } else { Store::Pass }
-            }
-            (_, Some(_)) => Store::Pass,
-            // A driver may average an sRGB image's encoded values, and a mixed pass must not resolve at all.
-            _ if mode.resolve.is_some() || drawing.format == Format::Rgba8Srgb || drawing.mixed.is_some() => {
-                Store::Keep
-            }
-            _ => Store::Pass,
-        };
-        if by_driver.is_some() && matches!(drawing.store, Store::Keep | Store::Accumulate) {
-            let cause = drawing.not_hardware().unwrap_or("the samples are kept to be looked at");
+        let keep = keep || (colors == 1 && mode.base != Base::Area);
+        let by_driver = !keep && drawing.is_native() && drawing.deferred().is_none();
+        let resolve = by_driver.then(|| self.driver_resolve(&drawing, mode)).flatten();
+        if resolve.is_none() && mode.resolve.is_some_and(Resolve::is_by_driver) {
+            let cause = obstacle.unwrap_or("the samples are kept to be looked at");
             self.note("resolve", Route::Emulated, format!("{cause}, so a shader takes the average"));
         }
-        if drawing.store == Store::Accumulate {
-            drawing.average = self.average(mode);
+        let resolves_depth = drawing.depth_resolve().is_some_and(|wanted| {
+            let lacks = !self.caps.depth_resolves.contains(&wanted) || drawing.samples() == 1;
+            self.choose(Feature::DepthResolve, obstacle.or(lacks.then_some("the driver lacks this resolve mode")))
+        });
+
+        let bytes = drawing.size.as_u64vec2().element_product() * u64::from(colors) * drawing.format.bytes();
+        let per_sample_data = drawing.coverage.stored.is_some() || mode.depth_resolve.is_some();
+        let (raster, averaged) = match drawing.raster {
+            Raster::Native(driver) => (Raster::Native(Driver { resolve, resolves_depth, ..driver }), resolve.is_some()),
+            Raster::Shifted => (drawing.raster, !per_sample_data && (colors > MAX_SAMPLES || bytes > MOST_KEPT_BYTES)),
+            Raster::Listed(_) => (drawing.raster, true),
+        };
+        let average = (!keep && (averaged || drawing.deferred().is_some())).then(|| self.average(mode));
+        Ok(Drawing { raster, average, ..drawing })
+    }
+
+    fn driver_resolve(&mut self, drawing: &Drawing, mode: &Mode) -> Option<DriverResolve> {
+        match mode.resolve {
+            Some(Resolve::Pass) => Some(DriverResolve::Pass),
+            Some(Resolve::Command) => Some(DriverResolve::Command),
+            Some(Resolve::SingleSampled) => {
+                let per_sample = drawing.coverage.stored.is_some() || drawing.test == Test::Stencil;
+                let obstacle = per_sample.then_some("its masks or stencil are needed per sample");
+                let native = self.choose(Feature::RenderToSingleSampled, obstacle);
+                Some(if native { DriverResolve::SingleSampled } else { DriverResolve::Pass })
+            }
+            // A driver may average an sRGB image's encoded values, and a mixed pass must not resolve at all.
+            None if drawing.format != Format::Rgba8Srgb && drawing.reduction.is_none() => Some(DriverResolve::Pass),
+            _ => None,
         }
-        if let (Some(resolve), true) = (mode.depth_resolve, drawing.depth_test) {
-            let lacks = !self.caps.depth_resolves.contains(&resolve) || drawing.samples == 1;
-            let obstacle = drawing.not_hardware().or(lacks.then_some("the driver lacks this resolve mode"));
-            drawing.depth_resolve = Some((resolve, self.choose(Feature::DepthResolve, obstacle)));
-        }
-        Ok(())
     }
 }

@@ -148,7 +148,7 @@ fn bounds<'a>(vertices: impl Iterator<Item = &'a Vertex>) -> [Vec3; 2] {
     [0.5 * low + 0.5 * high, 0.5 * high - 0.5 * low]
 }
 
-/// Lines and points become quads of no size, which `widen` in `vertices.glsl` opens up on the screen.
+/// Lines and points become quads of no size, which `clip_position` in `vertex.glsl` opens up on the screen.
 fn as_triangles(mesh: &Mesh) -> (Cow<'_, [Vertex]>, Cow<'_, [u32]>) {
     let vertex = |index: u32, tangent: [f32; 4]| Vertex { tangent, ..mesh.vertices[index as usize] };
     let end = |this: u32, other: u32, side: f32| {

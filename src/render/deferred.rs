@@ -5,20 +5,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use ash::vk;
 
-use super::painter::FRAME_SLOTS;
-use super::targets::Targets;
-use crate::gpu::{Binding, Buffer, Commands, Device, Graphics, Layout, Memory, Pass, Pipeline, Region, Slice, Slot};
+use super::images::Images;
+use crate::gpu::{Binding, Buffer, Commands, Device, Graphics, Layout, Memory, Pass, Pipeline, Region, Slice};
 use crate::mode::Deferred;
-use crate::plan::{Drawing, Raster, Role};
-use crate::shaders;
+use crate::plan::{Average, Drawing, Role};
+use crate::shaders::{self, lighting_deferred_frag as shader};
 
 /// The last round finishes every pixel in place, since by then too few are left for packing to pay.
 const ROUNDS: u32 = 3;
-
-const SLOTS: &[Slot] = {
-    use Slot::*;
-    &[Texture, Texture, Texture, Texture, Texture, Buffer, Image]
-};
 
 /// `Pass` in `queue.glsl`.
 #[repr(C)]
@@ -38,20 +32,23 @@ pub(super) struct DeferredLighting {
 
 impl DeferredLighting {
     pub fn new(device: &Arc<Device>, drawing: &Drawing) -> Result<Self> {
-        let multisampled = drawing.raster == Raster::Hardware && drawing.samples > 1;
-        let fragment = shaders::LIGHTING_DEFERRED_FRAG.select(&[("MULTISAMPLED", multisampled)]);
-        let mut desc = Graphics::new("deferred lighting", shaders::LIGHTING_DEFERRED_VERT.plain(), Some(fragment));
-        desc.constants = vec![
-            drawing.samples,
-            (drawing.lighting.deferred == Some(Deferred::Edges)).into(),
-            drawing.masks.is_some().into(),
-            (drawing.cluster_bytes() > 0).into(),
-        ];
-        desc.constants.extend(drawing.average.constants());
-        desc.constants.push(drawing.patterns[0].is_grid().into());
-        desc.constants.extend(drawing.lighting.constants());
+        let fragment = shaders::LIGHTING_DEFERRED_FRAG.select(&[("MULTISAMPLED", drawing.pass_samples() > 1)]);
+        let (to_display, tone_map) = drawing.average.unwrap_or(Average::Light).switches();
+        let constants = shader::Constants {
+            samples: drawing.samples(),
+            grid: drawing.patterns[0].is_grid(),
+            edges: drawing.deferred() == Some(Deferred::Edges),
+            has_masks: drawing.coverage.stored.is_some(),
+            to_display,
+            tone_map,
+            clustered: drawing.cluster_bytes() > 0,
+            directional_lights: drawing.lighting.directional,
+            local_lights: drawing.lighting.lights > drawing.lighting.directional,
+        };
+        let desc = Graphics::new("deferred lighting", shaders::LIGHTING_DEFERRED_VERT.plain(), Some(fragment));
+        let layout = Layout::new(device, &[shader::SET0, shader::SET1])?;
         Ok(Self {
-            pipeline: Pipeline::graphics(device, &Layout::new(device, &[FRAME_SLOTS, SLOTS])?, &desc)?,
+            pipeline: Pipeline::graphics(device, &layout, &Graphics { constants: constants.named(), ..desc })?,
             queue: Buffer::new(device, "edge queue", drawing.queue_bytes(), Memory::GpuOnly)?.whole(),
         })
     }
@@ -60,28 +57,37 @@ impl DeferredLighting {
         &self,
         commands: &mut Commands,
         drawing: &Drawing,
-        targets: &Targets,
-        frame: vk::DescriptorSet,
-        area: Region,
+        images: &Images,
+        scene_set: vk::DescriptorSet,
     ) -> Result<()> {
-        let roles = [Role::Color, Role::Albedo, Role::Normal, Role::Depth, Role::Mask];
-        let mut bindings =
-            Vec::from(roles.map(|role| Binding::Texture(targets.find(role).unwrap_or(&targets[Role::Color]))));
-        bindings.extend([Binding::Buffer(&self.queue), Binding::Image(&targets[Role::Resolved])]);
+        let samples = |role: Role| Binding::Texture(images.find(role).unwrap_or(&images[Role::Color]));
+        let set = shader::Set1 {
+            colors: samples(Role::Color),
+            albedos: samples(Role::Albedo),
+            normals: samples(Role::Normal),
+            depths: samples(Role::Depth),
+            masks: samples(Role::Mask),
+            queue: Binding::Buffer(&self.queue),
+            result: Binding::Image(&images[Role::Resolved]),
+        };
+        let (bindings, bands) = (set.in_order(), Region::whole(drawing.size).split(drawing.pixels_per_band()));
         let (layers, capacity) = (drawing.kept_colors(), drawing.queue_capacity());
-        let rounds = if capacity > 0 { ROUNDS.min(drawing.samples) } else { 1 };
-        for layer in 0..layers {
-            let wanted: u32 = if layers == 1 { (1 << drawing.samples) - 1 } else { 1 << layer };
+        let rounds = if capacity > 0 { ROUNDS.min(drawing.samples()) } else { 1 };
+        for (area, layer) in bands.iter().flat_map(|&band| (0..layers).map(move |layer| (band, layer))) {
+            let wanted: u32 = if layers == 1 { (1 << drawing.samples()) - 1 } else { 1 << layer };
             commands.clear_counters(&self.queue.buffer);
             for round in 0..rounds {
                 let own = commands.descriptors(self.pipeline.layout(), 1, &bindings)?;
                 let area = if round == 0 { area } else { Region::whole(drawing.size) };
                 commands.render(&Pass { area, ..Pass::new(drawing.size, Vec::new()) }, |commands| {
                     commands.bind(&self.pipeline);
-                    commands.bind_sets(&self.pipeline, 0, &[frame, own]);
+                    commands.bind_sets(&self.pipeline, 0, &[scene_set, own]);
                     commands.push(&self.pipeline, &Push { wanted, layer, round, rounds, capacity });
                     commands.draw(0..6, 0..1);
                 });
+            }
+            if bands.len() > 1 {
+                commands.flush()?;
             }
         }
         Ok(())

@@ -6,11 +6,10 @@ use glam::{Mat3, Mat4, Vec3, Vec4, Vec4Swizzles};
 
 use super::Content;
 use super::content::RUN;
-use super::frame::Moment;
-use super::pipelines::Kind;
+use super::frame::Frame;
 use crate::gpu::Region;
 use crate::mode::AlphaMode;
-use crate::plan::{Drawing, Job};
+use crate::plan::{Drawing, MaterialKind, Output};
 use crate::scene::Topology;
 
 /// The most triangles that are sorted one by one in a frame. Further meshes are only sorted as wholes.
@@ -26,10 +25,10 @@ pub struct Triangle {
     pub index: u32,
 }
 
-/// `Instance` in `draw.glsl`.
+/// `Instance` in `scene.glsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct Slot {
+pub(super) struct InstanceData {
     to_world: Mat4,
     last_to_world: Mat4,
     normal_to_world: [Vec4; 3],
@@ -44,7 +43,7 @@ pub(super) struct Slot {
 pub(super) struct Draw {
     pub mesh: usize,
     pub triangles: Range<u32>,
-    pub slots: Range<u32>,
+    pub instances: Range<u32>,
     pub mirrored: bool,
     /// Where its own indices start in [`DrawList::sorted_indices`], if it does not use the mesh's.
     pub sorted_from: Option<u32>,
@@ -53,27 +52,27 @@ pub(super) struct Draw {
 #[derive(Default)]
 pub(super) struct DrawList {
     pub draws: Vec<Draw>,
-    pub slots: Vec<Slot>,
+    pub instances: Vec<InstanceData>,
     pub sorted_indices: Vec<u32>,
 }
 
 impl DrawList {
     /// `kinds` has each mesh's kind. Instances that are out of view are left out.
-    pub fn new(content: &Content, moment: &Moment, drawing: &Drawing, kinds: &[Kind]) -> Self {
+    pub fn new(content: &Content, frame: &Frame, drawing: &Drawing, kinds: &[MaterialKind]) -> Self {
         let scene = content.scene();
         let (mut list, mut next_id) = (Self::default(), 1u32);
-        for index in order(content, moment, drawing, kinds) {
-            let (mesh, transform) = (scene.instances[index].mesh, moment.pose.transforms[index]);
-            let (triangles, slot) = (content.meshes[mesh].triangles, list.slots.len() as u32);
-            list.slots.push(slot_of(moment, index, next_id));
+        for index in order(content, frame, drawing, kinds) {
+            let (mesh, transform) = (scene.instances[index].mesh, frame.pose.transforms[index]);
+            let (triangles, slot) = (content.meshes[mesh].triangles, list.instances.len() as u32);
+            list.instances.push(instance_data(frame, index, next_id));
             next_id = next_id.wrapping_add(triangles);
 
-            let wants_sorting = !scene.flat && (!drawing.depth_test || kinds[mesh].alpha == Some(AlphaMode::Blend));
+            let wants_sorting = !scene.flat && (!drawing.has_depth() || kinds[mesh].alpha == Some(AlphaMode::Blend));
             let can_sort = scene.meshes[mesh].topology == Topology::Triangles
                 && list.sorted_indices.len() as u32 / 3 + triangles <= MOST_SORTED_TRIANGLES;
             let sorted_from = (wants_sorting && can_sort).then_some(list.sorted_indices.len() as u32);
             if sorted_from.is_some() {
-                let depth_plane = transform.transpose() * moment.view.depth_plane();
+                let depth_plane = transform.transpose() * frame.view.depth_plane();
                 content.sort_back_to_front(mesh, depth_plane.xyz(), &mut list.sorted_indices);
             }
             let mirrored = transform.determinant() < 0.0;
@@ -81,12 +80,12 @@ impl DrawList {
                 Some(last)
                     if (last.mesh, last.mirrored, last.sorted_from, sorted_from) == (mesh, mirrored, None, None) =>
                 {
-                    last.slots.end += 1
+                    last.instances.end += 1
                 }
                 _ => list.draws.push(Draw {
                     mesh,
                     triangles: 0..triangles,
-                    slots: slot..slot + 1,
+                    instances: slot..slot + 1,
                     mirrored,
                     sorted_from,
                 }),
@@ -95,23 +94,31 @@ impl DrawList {
         list
     }
 
+    pub fn triangles(&self) -> u64 {
+        self.draws.iter().map(|draw| (draw.triangles.len() * draw.instances.len()) as u64).sum()
+    }
+
     /// The draws, less the runs of triangles that cannot touch part of the picture. Otherwise a picture that is drawn
     /// in parts would cost its pixels times its triangles.
-    pub fn within(&self, content: &Content, moment: &Moment, part: Region) -> Vec<Draw> {
-        let (to_part, mut draws) = (world_to_part(moment, part), Vec::<Draw>::new());
+    pub fn within(&self, content: &Content, frame: &Frame, part: Region) -> Vec<Draw> {
+        let (to_part, mut draws) = (world_to_part(frame, part), Vec::<Draw>::new());
         for draw in &self.draws {
-            if draw.sorted_from.is_some() || content.scene().meshes[draw.mesh].topology != Topology::Triangles {
+            let has_runs =
+                content.scene().meshes[draw.mesh].topology == Topology::Triangles && draw.sorted_from.is_none();
+            if !has_runs || draw.triangles.len() < content.meshes[draw.mesh].triangles as usize {
                 draws.push(draw.clone());
                 continue;
             }
-            for slot in draw.slots.clone() {
-                let (to_part, slots) = (to_part * self.slots[slot as usize].to_world, slot..slot + 1);
+            for slot in draw.instances.clone() {
+                let (to_part, instances) = (to_part * self.instances[slot as usize].to_world, slot..slot + 1);
                 let runs = (0..).step_by(RUN as usize).zip(content.runs(draw.mesh));
                 for (start, _) in runs.filter(|(_, bounds)| !is_out_of_view(to_part, **bounds)) {
                     let end = (start + RUN).min(draw.triangles.end);
                     match draws.last_mut() {
-                        Some(last) if last.slots == slots && last.triangles.end == start => last.triangles.end = end,
-                        _ => draws.push(Draw { triangles: start..end, slots: slots.clone(), ..*draw }),
+                        Some(last) if last.instances == instances && last.triangles.end == start => {
+                            last.triangles.end = end
+                        }
+                        _ => draws.push(Draw { triangles: start..end, instances: instances.clone(), ..*draw }),
                     }
                 }
             }
@@ -123,13 +130,14 @@ impl DrawList {
     pub fn only(self, triangles: &[Triangle]) -> Self {
         let mut list = Self { sorted_indices: self.sorted_indices, ..Self::default() };
         for (place, triangle) in (0u32..).zip(triangles) {
-            let Some((slot, data)) = (0..).zip(&self.slots).find(|(_, slot)| slot.index == triangle.instance) else {
+            let Some((slot, data)) = (0..).zip(&self.instances).find(|(_, slot)| slot.index == triangle.instance)
+            else {
                 continue;
             };
-            let draw = &self.draws[self.draws.partition_point(|draw| draw.slots.end <= slot)];
-            let slot = list.slots.len() as u32;
-            list.slots.push(Slot { first_id: (place + 1).wrapping_sub(triangle.index), ..*data });
-            list.draws.push(Draw { triangles: triangle.index..triangle.index + 1, slots: slot..slot + 1, ..*draw });
+            let draw = &self.draws[self.draws.partition_point(|draw| draw.instances.end <= slot)];
+            let slot = list.instances.len() as u32;
+            list.instances.push(InstanceData { first_id: (place + 1).wrapping_sub(triangle.index), ..*data });
+            list.draws.push(Draw { triangles: triangle.index..triangle.index + 1, instances: slot..slot + 1, ..*draw });
         }
         list
     }
@@ -137,13 +145,13 @@ impl DrawList {
 
 /// Opaque surfaces and then cut-outs go from front to back, so that the depth test spares the shading of what they
 /// hide. Blended ones follow, from back to front.
-fn order(content: &Content, moment: &Moment, drawing: &Drawing, kinds: &[Kind]) -> Vec<usize> {
-    let (scene, depth_plane) = (content.scene(), moment.view.depth_plane());
-    let world_to_clip = world_to_part(moment, Region::whole(drawing.size));
+fn order(content: &Content, frame: &Frame, drawing: &Drawing, kinds: &[MaterialKind]) -> Vec<usize> {
+    let (scene, depth_plane) = (content.scene(), frame.view.depth_plane());
+    let world_to_clip = world_to_part(frame, Region::whole(drawing.size));
     let mut keyed = Vec::new();
-    for (index, (instance, transform)) in scene.instances.iter().zip(&moment.pose.transforms).enumerate() {
+    for (index, (instance, transform)) in scene.instances.iter().zip(&frame.pose.transforms).enumerate() {
         let placement = &content.meshes[instance.mesh];
-        let has_no_motion = drawing.job == Job::Motion && kinds[instance.mesh].is_blended();
+        let has_no_motion = drawing.output == Output::Motion && kinds[instance.mesh].is_blended();
         if placement.triangles == 0 || has_no_motion || is_out_of_view(world_to_clip * *transform, placement.bounds) {
             continue;
         }
@@ -166,30 +174,30 @@ fn order(content: &Content, moment: &Moment, drawing: &Drawing, kinds: &[Kind]) 
 }
 
 /// To a clip space that spans part of the picture, and the little past it that wide lines and jitter reach in from.
-fn world_to_part(moment: &Moment, part: Region) -> Mat4 {
+fn world_to_part(frame: &Frame, part: Region) -> Mat4 {
     let size = part.size.as_vec2();
-    let centre = (2.0 * part.origin.as_vec2() + size) / moment.extent - 1.0;
-    let zoom = moment.extent / (size + 8.0 * moment.scale.y.max(1.0));
-    Mat4::from_scale(zoom.extend(1.0)) * Mat4::from_translation(-centre.extend(0.0)) * moment.view.world_to_clip()
+    let centre = (2.0 * part.origin.as_vec2() + size) / frame.extent - 1.0;
+    let zoom = frame.extent / (size + 8.0 * frame.scale.y.max(1.0));
+    Mat4::from_scale(zoom.extend(1.0)) * Mat4::from_translation(-centre.extend(0.0)) * frame.view.world_to_clip()
 }
 
 fn is_out_of_view(to_clip: Mat4, [centre, half_size]: [Vec3; 2]) -> bool {
     let [x, y, z, w] = [0, 1, 2, 3].map(|row| to_clip.row(row));
-    let planes = [w + x, w - x, w + y, w - y, z];
+    let planes = [w + x, w - x, w + y, w - y, w - z];
     planes.iter().any(|plane| plane.dot(centre.extend(1.0)) + plane.xyz().abs().dot(half_size) < -1e-5 * plane.w.abs())
 }
 
-fn slot_of(moment: &Moment, index: usize, first_id: u32) -> Slot {
-    let to_world = moment.pose.transforms[index];
+fn instance_data(frame: &Frame, index: usize, first_id: u32) -> InstanceData {
+    let to_world = frame.pose.transforms[index];
     let linear = Mat3::from_mat4(to_world);
     let handedness = if to_world.determinant() < 0.0 { -1.0 } else { 1.0 };
     // Cofactors rather than the inverse, which a flattened node does not have; scaled so that tiny models keep their normals.
     let [x, y, z] = [linear.x_axis, linear.y_axis, linear.z_axis]
         .map(|axis| axis / linear.abs().to_cols_array().into_iter().fold(1e-30, f32::max));
     let normal_to_world = [y.cross(z), z.cross(x), x.cross(y)].map(|column| (column * handedness).extend(0.0));
-    Slot {
+    InstanceData {
         to_world,
-        last_to_world: moment.last_transforms[index],
+        last_to_world: frame.last_transforms[index],
         normal_to_world,
         first_id,
         index: index as u32,

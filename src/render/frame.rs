@@ -6,10 +6,10 @@ use glam::{Mat4, UVec2, UVec4, Vec2, Vec4};
 
 use super::Shot;
 use super::lights::Lights;
-use crate::mode::Rate;
-use crate::plan::{Drawing, Raster};
+use crate::mode::Pattern;
+use crate::plan::{Drawing, Output, Plan};
 use crate::scene::{Camera, Pose, Projection, Scene};
-use crate::shaders::{MAX_POSITIONS, MAX_SAMPLES, RATE_CODES, RATE_TABLE};
+use crate::shaders::{MAX_POSITIONS, MAX_SAMPLES};
 
 /// A camera's matrices.
 #[derive(Clone, Copy)]
@@ -30,8 +30,8 @@ impl Viewpoint {
     }
 }
 
-/// What all the drawings of one frame share.
-pub(super) struct Moment {
+/// What all the drawings of one frame share. World space has its origin at the eye, in the last frame as it was then.
+pub(super) struct Frame {
     /// Frames since history was reset.
     pub number: u32,
     pub pose: Pose,
@@ -46,34 +46,21 @@ pub(super) struct Moment {
     pub jitter: Vec2,
 }
 
-impl Moment {
-    pub fn new(
-        scene: &Scene,
-        shot: Shot,
-        last: Option<Self>,
-        number: u32,
-        output: UVec2,
-        extent: Vec2,
-        jitter: Vec2,
-    ) -> Self {
-        let pose = scene.pose(shot.time);
-        let camera = pose.camera.orbited(shot.orbit);
-        let view_to_clip = camera.view_to_clip(output.x as f32 / output.y as f32);
-        let view = Viewpoint { camera, world_to_view: camera.transform.inverse(), view_to_clip };
+impl Frame {
+    pub fn new(scene: &Scene, plan: &Plan, shot: Shot, last: Option<Self>) -> Self {
+        let (output, extent) = (plan.request.size.as_vec2(), plan.extent());
+        let number = last.as_ref().map_or(0, |last| last.number.wrapping_add(1));
+        let pose = scene.pose_around_eye(shot.time, shot.orbit);
+        let camera = pose.camera;
+        let view = Viewpoint {
+            camera,
+            world_to_view: camera.transform.inverse(),
+            view_to_clip: camera.view_to_clip(output.x / output.y),
+        };
         let (last_transforms, last_view) =
             last.map_or_else(|| (pose.transforms.clone(), view), |last| (last.pose.transforms, last.view));
-        let lights = Lights::new(&pose.lights, &view);
-        Self {
-            number,
-            pose,
-            view,
-            last_transforms,
-            last_view,
-            lights,
-            extent,
-            scale: extent / output.as_vec2(),
-            jitter,
-        }
+        let (lights, jitter) = (Lights::new(&pose.lights, &view), plan.filters.jitter(number));
+        Self { number, pose, view, last_transforms, last_view, lights, extent, scale: extent / output, jitter }
     }
 }
 
@@ -81,6 +68,7 @@ impl Moment {
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, Zeroable)]
 pub(super) struct FrameUniform {
+    world_to_viewport: Mat4,
     world_to_clip: Mat4,
     last_world_to_clip: Mat4,
     clip_to_view: Mat4,
@@ -90,85 +78,68 @@ pub(super) struct FrameUniform {
     last_depth_plane: Vec4,
     sky: [Vec4; 3],
     background: Vec4,
-    viewport: Vec4,
+    clusters: UVec4,
+    slicing: Vec2,
     size: Vec2,
     extent: Vec2,
     jitter: Vec2,
-    subpixels: f32,
+    viewport_centre: Vec2,
+    viewport_half_size: Vec2,
+    grid: UVec2,
     line_width: f32,
-    clusters: UVec4,
-    slicing: Vec2,
     focus: f32,
     global_lights: u32,
     light_count: u32,
-    shader_mask: u32,
-    grid: UVec2,
-    rate_tile: UVec2,
     padding: UVec2,
-    samples: [Vec4; MAX_POSITIONS as usize],
-    tap_members: [UVec4; MAX_SAMPLES as usize],
-    rates: [u32; RATE_TABLE as usize],
+    sample_positions: [Vec4; MAX_POSITIONS as usize],
+    samples_by_quarter: [UVec4; MAX_SAMPLES as usize],
 }
 
 impl FrameUniform {
     /// The part that stays the same in every frame with this pattern.
-    pub fn fixed(scene: &Scene, drawing: &Drawing, phase: usize, limits: &vk::PhysicalDeviceLimits) -> Self {
-        let pattern = &drawing.patterns[phase];
+    pub fn fixed(scene: &Scene, drawing: &Drawing, pattern: &Pattern) -> Self {
+        let viewport_half_size = drawing.viewport.as_vec2() / 2.0;
         let mut uniform = Self {
             sky: [scene.sky.zenith, scene.sky.horizon, scene.sky.ground].map(|color| color.extend(0.0)),
             background: scene.background.extend(0.0),
-            viewport: guard_band(drawing.size, limits),
-            size: drawing.size.as_vec2(),
-            // Past 8 bits, snapped coordinates would no longer be exact in a float.
-            subpixels: (1 << limits.sub_pixel_precision_bits.min(8)) as f32,
             clusters: drawing.cluster_grid().extend(drawing.lighting.cluster_width.unwrap_or(1)),
-            shader_mask: drawing.shader_mask.unwrap_or(!0),
+            size: drawing.size.as_vec2(),
+            viewport_centre: viewport_half_size - ((drawing.viewport - drawing.size) / 2).as_vec2(),
+            viewport_half_size,
             grid: pattern.grid,
             ..Self::zeroed()
         };
-        let set = |lane: usize, masks: Vec<u32>, samples: &mut [Vec4]| {
-            samples.iter_mut().zip(masks).for_each(|(sample, mask)| sample[lane] = mask as f32)
-        };
-        uniform
-            .samples
-            .iter_mut()
-            .zip(&pattern.positions)
-            .for_each(|(sample, position)| *sample = position.extend(0.0).extend(0.0));
-        if drawing.raster != Raster::Hardware {
-            set(2, drawing.shading_groups(pattern), &mut uniform.samples);
-            set(3, drawing.color_groups(pattern), &mut uniform.samples);
+        for (entry, position) in uniform.sample_positions.iter_mut().zip(&pattern.positions) {
+            *entry = position.extend(0.0).extend(0.0);
         }
-        if drawing.lighting.taps.is_some() {
-            let members = |group: u32| (0..drawing.samples).filter(move |sample| group >> sample & 1 == 1);
-            for (entry, sample) in uniform.tap_members.iter_mut().zip(pattern.groups(4).into_iter().flat_map(members)) {
+        if let Output::Taps(_) = drawing.output {
+            let members = |group: u32| (0..pattern.samples()).filter(move |sample| group >> sample & 1 == 1);
+            for (entry, sample) in
+                uniform.samples_by_quarter.iter_mut().zip(pattern.groups(4).into_iter().flat_map(members))
+            {
                 let offset = pattern.positions[sample as usize] - 0.5;
                 *entry = UVec4::new(offset.x.to_bits(), offset.y.to_bits(), 1 << sample, 0);
-            }
-        }
-        if let Some(rates) = &drawing.rates {
-            uniform.rate_tile = rates.tile;
-            let codes = || (0..RATE_CODES).map(Rate::from_code);
-            let sources = rates.viewports.iter().flat_map(|&pipeline| {
-                codes().flat_map(move |primitive| codes().map(move |tile| (pipeline, primitive, tile)))
-            });
-            for (entry, (pipeline, primitive, tile)) in uniform.rates.iter_mut().zip(sources) {
-                *entry = rates.combined(pipeline, primitive, tile).code();
             }
         }
         uniform
     }
 
     pub fn viewport(&self) -> vk::Viewport {
-        let [x, y, width, height] = self.viewport.to_array();
-        vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }
+        let (Vec2 { x, y }, size) = (self.viewport_centre - self.viewport_half_size, 2.0 * self.viewport_half_size);
+        vk::Viewport { x, y, width: size.x, height: size.y, min_depth: 0.0, max_depth: 1.0 }
     }
 
     /// With what changes from frame to frame.
-    pub fn at(&self, moment: &Moment) -> Self {
-        let (view, camera) = (&moment.view, &moment.view.camera);
+    pub fn at(&self, frame: &Frame) -> Self {
+        let (view, camera) = (&frame.view, &frame.view.camera);
+        let zoom = frame.extent / 2.0 / self.viewport_half_size;
+        let offset = (frame.extent / 2.0 - frame.jitter - self.viewport_centre) / self.viewport_half_size;
         Self {
+            world_to_viewport: Mat4::from_translation(offset.extend(0.0))
+                * Mat4::from_scale(zoom.extend(1.0))
+                * view.world_to_clip(),
             world_to_clip: view.world_to_clip(),
-            last_world_to_clip: moment.last_view.world_to_clip(),
+            last_world_to_clip: frame.last_view.world_to_clip(),
             clip_to_view: view.view_to_clip.inverse(),
             view_to_world: camera.transform,
             eye: if matches!(camera.projection, Projection::Perspective { .. }) {
@@ -177,22 +148,15 @@ impl FrameUniform {
                 camera.transform.z_axis
             },
             depth_plane: view.depth_plane(),
-            last_depth_plane: moment.last_view.depth_plane(),
-            extent: moment.extent,
-            jitter: moment.jitter,
-            line_width: moment.scale.y,
-            slicing: moment.lights.slicing,
+            last_depth_plane: frame.last_view.depth_plane(),
+            extent: frame.extent,
+            jitter: frame.jitter,
+            line_width: frame.scale.y,
+            slicing: frame.lights.slicing,
             focus: camera.focus,
-            global_lights: moment.lights.global,
-            light_count: moment.lights.packed.len() as u32,
+            global_lights: frame.lights.global,
+            light_count: frame.lights.packed.len() as u32,
             ..*self
         }
     }
-}
-
-/// A viewport well beyond the picture, as its top left and size. Some drivers clip triangles at the viewport, and the
-/// new corners snap anew: edges would move, differently in each shifted pass, and pixels on a cut be shaded twice.
-fn guard_band(size: UVec2, limits: &vk::PhysicalDeviceLimits) -> Vec4 {
-    let span = size.map(|side| (side + 2048).next_power_of_two()).min(limits.max_viewport_dimensions.into());
-    Vec4::from((-((span - size) / 2).as_vec2(), span.as_vec2()))
 }

@@ -6,12 +6,12 @@ use anyhow::Result;
 use glam::{UVec2, UVec3, Vec2, Vec3, Vec4};
 
 use super::frame::Viewpoint;
-use crate::gpu::{Binding, Buffer, Commands, Device, Memory, Pipeline, Slice, Slot};
+use crate::gpu::{Binding, Buffer, Commands, Device, Memory, Pipeline, Slice};
 use crate::plan::Drawing;
 use crate::scene::{Light, LightKind};
 use crate::shaders::{self, CLUSTER_SLICES};
 
-/// `Light` in `light.glsl`.
+/// `Light` in `frame.glsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct PackedLight {
@@ -76,16 +76,20 @@ pub(super) struct Clusters {
 
 impl Clusters {
     pub fn new(device: &Arc<Device>, drawing: &Drawing) -> Result<Self> {
-        let slots = [Slot::Uniform, Slot::Buffer, Slot::Buffer];
         let pipeline = (drawing.cluster_bytes() > 0)
-            .then(|| Pipeline::compute(device, shaders::LIGHTING_CLUSTERS_COMP.plain(), &slots, &[]));
+            .then(|| Pipeline::compute(device, shaders::LIGHTING_CLUSTERS_COMP.plain(), &Vec::new()));
         let sets = Buffer::new(device, "light clusters", drawing.cluster_bytes(), Memory::GpuOnly)?.whole();
         Ok(Self { sets, grid: drawing.cluster_grid(), pipeline: pipeline.transpose()? })
     }
 
     pub fn record(&self, commands: &mut Commands, frame: &Slice, lights: &Slice) -> Result<()> {
         let Some(pipeline) = &self.pipeline else { return Ok(()) };
-        let bindings = [Binding::Uniform(frame), Binding::Input(lights), Binding::Buffer(&self.sets)];
+        let bindings = shaders::lighting_clusters_comp::Set0 {
+            frame: Binding::Uniform(frame),
+            lights: Binding::Input(lights),
+            clusters: Binding::Buffer(&self.sets),
+        }
+        .in_order();
         commands.timed("light clusters", |commands| {
             commands.dispatch(pipeline, &bindings, &(), UVec2::new(self.grid.x, self.grid.y * self.grid.z))
         })

@@ -10,30 +10,29 @@ use glam::{UVec2, Vec4};
 use image::{GrayImage, ImageBuffer, Pixel, RgbaImage};
 
 use crate::gpu::{
-    self, Binding, Buffer, Commands, DescriptorPool, Device, Image, ImageDesc, Layout, Memory, Slice, Slot, Use,
+    self, Binding, Buffer, Commands, DescriptorPool, Device, Image, ImageDesc, Layout, Memory, Slice, Use,
 };
 use crate::mode::Rate;
 use crate::plan::Filtering;
 use crate::refuse;
 use crate::scene::{Alpha, Material, Mips, Sampler, Scene, TextureUse, Wrap};
-use crate::shaders::RATE_BY_DISTANCE;
+use crate::shaders::{material_material_glsl as shader, *};
 
-pub(super) const SLOTS: &[Slot] =
-    &[Slot::Uniform, Slot::Texture, Slot::Texture, Slot::Texture, Slot::Texture, Slot::Texture, Slot::Texture];
-
-/// `Material` in `draw.glsl`, padded to a size that is a valid uniform offset on every device.
+/// `Material` in `material.glsl`, padded to a size that is a valid uniform offset on every device.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 struct Uniform {
     base_color: Vec4,
-    emissive_metallic: Vec4,
-    pattern_color_roughness: Vec4,
+    emissive: Vec4,
+    pattern_color_metallic: Vec4,
+    roughness: f32,
     normal_scale: f32,
     occlusion_strength: f32,
     cutoff: f32,
     rate: u32,
-    uses: [[Vec4; 3]; 5],
-    padding: [Vec4; 13],
+    alignment: [u32; 3],
+    uv_transforms: [[Vec4; 3]; 5],
+    padding: [Vec4; 12],
 }
 
 /// A texture's index, its `Mips` as text, since they hold a float, and whether only its alpha is kept.
@@ -63,9 +62,9 @@ impl Materials {
             commands.use_buffer(&buffer, Use::Read);
             Ok(())
         })?;
-        // Never read, but some drivers crash on a binding that is left empty.
+        // For the textures that a material lacks. It is never read.
         let blank = upload(&mut commands, &[RgbaImage::new(1, 1)], vk::Format::R8G8B8A8_UNORM)?;
-        let (layout, mut pool) = (Layout::new(device, &[SLOTS])?, DescriptorPool::new(device));
+        let (layout, mut pool) = (Layout::new(device, &[shader::SET1])?, DescriptorPool::new(device));
         let mut textures = HashMap::from_iter(others.flat_map(|other| other.textures.clone()));
         let (mut samplers, mut sets) = (HashMap::new(), Vec::new());
 
@@ -87,12 +86,20 @@ impl Materials {
             }
             let size = size_of::<Uniform>() as u64;
             let uniform = Slice { buffer: buffer.clone(), offset: index * size, size };
-            let mut bindings = vec![Binding::Uniform(&uniform)];
-            bindings.extend(chosen.iter().map(|chosen| match chosen {
+            let texture = |map: u32| match &chosen[map as usize] {
                 Some((image, sampler)) => Binding::Sampled(image, &samplers[sampler]),
                 None => Binding::Texture(&blank),
-            }));
-            sets.push(pool.allocate(&layout, 0, &bindings)?);
+            };
+            let set = shader::Set1 {
+                material: Binding::Uniform(&uniform),
+                base_texture: texture(BASE_MAP),
+                metallic_roughness_texture: texture(METALLIC_ROUGHNESS_MAP),
+                normal_texture: texture(NORMAL_MAP),
+                occlusion_texture: texture(OCCLUSION_MAP),
+                emissive_texture: texture(EMISSIVE_MAP),
+                alpha_texture: texture(chosen.len() as u32 - 1),
+            };
+            sets.push(pool.allocate(&layout, 0, &set.in_order())?);
         }
         Ok(Self { sets, textures, _held: (pool, layout, buffer, blank, samplers) })
     }
@@ -124,7 +131,7 @@ impl Source {
     }
 }
 
-/// In the order of `textures.glsl`. The last is the base texture's alpha alone, in the form that is quickest to read.
+/// In the order of the `_MAP` constants. The last is the base texture's alpha alone, in the form that is quickest to read.
 fn sources(material: &Material, filtering: Filtering) -> impl Iterator<Item = Option<Source>> {
     let base = if filtering.coverage_mips && matches!(material.alpha, Alpha::Mask(_)) {
         Mips::KeepCoverage(cutoff(material))
@@ -151,14 +158,15 @@ fn uniform(material: &Material) -> Uniform {
     };
     Uniform {
         base_color: material.base_color,
-        emissive_metallic: material.emissive.extend(material.metallic),
-        pattern_color_roughness: material.pattern_color.extend(material.roughness),
+        emissive: material.emissive.extend(0.0),
+        pattern_color_metallic: material.pattern_color.extend(material.metallic),
+        roughness: material.roughness,
         normal_scale: material.normal_scale,
         occlusion_strength: material.occlusion_strength,
         cutoff: cutoff(material),
-        rate: material.rate.map_or(RATE_BY_DISTANCE, |[width, height]| Rate(width.into(), height.into()).code()),
-        uses: material.textures().map(|usage| usage.map(rows).unwrap_or_default()),
-        padding: Default::default(),
+        rate: material.rate.map_or(RATE_UNDECIDED, |[width, height]| Rate(width.into(), height.into()).code()),
+        uv_transforms: material.textures().map(|usage| usage.map(rows).unwrap_or_default()),
+        ..bytemuck::Zeroable::zeroed()
     }
 }
 

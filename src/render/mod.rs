@@ -2,40 +2,39 @@
 
 mod content;
 mod deferred;
+mod drawing;
 mod draws;
+mod emulate;
 mod frame;
+mod geometry;
+mod images;
 mod inspection;
-mod kind;
 mod lights;
-mod lists;
 mod materials;
 mod overlay;
-mod painter;
-mod passes;
-pub mod pipelines;
+mod pipelines;
+mod probe;
 mod rate_tiles;
 mod sorter;
-pub mod targets;
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use glam::Vec2;
 use image::RgbaImage;
 
 pub use content::Content;
+pub use drawing::describe_pipeline;
 pub use draws::Triangle;
-pub use inspection::{Log, LoggedFragment};
-pub use painter::keys as pipeline_keys;
+pub use probe::{Log, LoggedFragment};
 
 use crate::caps::Gpu;
 use crate::filters::{self, Filters};
 use crate::gpu::{Commands, Image};
-use crate::plan::{Inspection, Plan, Role};
+use crate::plan::{Drawing, Inspection, Plan, Role};
 use crate::scene::{Orbit, Scene};
-use frame::Moment;
+use drawing::{DrawingRenderer, Selection};
+use frame::Frame;
 use overlay::Overlay;
-use painter::{Painter, Selection};
 
 /// Seconds from one frame to the next, wherever frames are counted rather than watched.
 pub const FRAME_TIME: f32 = 1.0 / 60.0;
@@ -60,29 +59,33 @@ impl Shot {
 pub struct Renderer {
     plan: Plan,
     content: Arc<Content>,
-    picture: Painter,
-    motion: Option<Painter>,
-    probe: Option<Painter>,
-    inspection: Option<Inspection<Painter>>,
+    picture: DrawingRenderer,
+    motion: Option<DrawingRenderer>,
+    probe: Option<DrawingRenderer>,
+    inspection: Option<Inspection<DrawingRenderer>>,
     filters: Filters,
     overlay: Option<Overlay>,
-    last: Option<Moment>,
+    last: Option<Frame>,
 }
 
 impl Renderer {
     /// Builds every pipeline and image. That can take seconds, so a window does it on another thread.
     /// The content's device must have the features that the plan needs.
     pub fn new(content: &Arc<Content>, plan: Plan) -> Result<Self> {
-        let painter = |drawing: &crate::plan::Drawing| Painter::new(content, drawing);
-        let (picture, filters) =
-            rayon::join(|| painter(&plan.picture), || Filters::new(content.device(), &plan.filters));
+        let build = |drawing: &Drawing| DrawingRenderer::new(content, drawing);
+        let (picture, filters) = rayon::join(|| build(&plan.picture), || Filters::new(content.device(), &plan.filters));
+        let viewed = plan.probe.as_ref().unwrap_or(&plan.picture);
         Ok(Self {
             picture: picture?,
-            motion: plan.motion.as_ref().map(painter).transpose()?,
-            probe: plan.probe.as_ref().map(painter).transpose()?,
-            inspection: plan.inspection.as_ref().map(|parts| parts.try_map(painter)).transpose()?,
+            motion: plan.motion.as_ref().map(build).transpose()?,
+            probe: plan.probe.as_ref().map(build).transpose()?,
+            inspection: plan.inspection.as_ref().map(|parts| parts.try_map(build)).transpose()?,
             filters: filters?,
-            overlay: Overlay::new(content.device(), &plan)?,
+            overlay: plan
+                .overlay
+                .as_ref()
+                .map(|overlay| Overlay::new(content.device(), overlay, viewed))
+                .transpose()?,
             content: content.clone(),
             last: None,
             plan,
@@ -107,30 +110,18 @@ impl Renderer {
 
     /// Records one frame. Temporal modes take the frame before it as their history.
     pub fn draw(&mut self, commands: &mut Commands, shot: Shot) -> Result<()> {
-        let last = self.last.take();
-        let number = last.as_ref().map_or(0, |last| last.number.wrapping_add(1));
-        let extent = match self.plan.request.mode.base {
-            crate::mode::Base::Checkerboard => self.plan.request.size.as_vec2() / 2.0,
-            _ => self.plan.picture.size.as_vec2(),
-        };
-        let jitter: Vec2 = self.plan.filters.jitter(number);
-        let moment = Moment::new(self.content.scene(), shot, last, number, self.plan.request.size, extent, jitter);
-
-        self.picture.update_rates(commands, (number > 0).then(|| self.filters.output()))?;
-        self.picture.draw(commands, &moment, &Selection::default())?;
-        if let Some(motion) = &mut self.motion {
-            motion.draw(commands, &moment, &Selection::default())?;
+        let frame = Frame::new(self.content.scene(), &self.plan, shot, self.last.take());
+        for part in [&self.picture].into_iter().chain(&self.motion).chain(&self.probe) {
+            part.update_rates(commands, (frame.number > 0).then(|| self.filters.output()))?;
+            part.draw(commands, &frame, &Selection::default())?;
         }
-        if let Some(probe) = &mut self.probe {
-            probe.update_rates(commands, (number > 0).then(|| self.filters.output()))?;
-            probe.draw(commands, &moment, &Selection::default())?;
-        }
-        let motion = self.motion.as_ref().map(Painter::colors);
-        self.filters.record(commands, &filters::Input { color: self.picture.colors(), motion, frame: number })?;
+        let motion = self.motion.as_ref().map(DrawingRenderer::colors);
+        self.filters.record(commands, &filters::Input { color: self.picture.colors(), motion, frame: frame.number })?;
         if let Some(overlay) = &self.overlay {
-            overlay.record(commands, self.probe.as_ref().unwrap_or(&self.picture), &moment, self.filters.output())?;
+            let images = &self.probe.as_ref().unwrap_or(&self.picture).geometry.images;
+            overlay.record(commands, images, &frame, self.filters.output())?;
         }
-        self.last = Some(moment);
+        self.last = Some(frame);
         Ok(())
     }
 
@@ -171,7 +162,7 @@ impl Renderer {
 
     /// The last frame's number per rendered pixel, row by row, in a view that measures one, such as `invocations`.
     pub fn read_record(&self, commands: &mut Commands) -> Result<Vec<u32>> {
-        let record = self.probe.as_ref().and_then(|probe| probe.targets.find(Role::Record));
+        let record = self.probe.as_ref().and_then(|probe| probe.geometry.images.find(Role::Record));
         commands.read_image(record.context("this view measures no number per pixel")?)
     }
 

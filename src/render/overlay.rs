@@ -5,12 +5,11 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{Vec2, Vec4};
 
-use super::frame::Moment;
-use super::painter::Painter;
-use crate::gpu::{Binding, Commands, Device, Image, Pipeline, Slot};
-use crate::mode::View;
-use crate::plan::{Plan, Role};
-use crate::shaders::{self, *};
+use super::frame::Frame;
+use super::images::{Blanks, Images};
+use crate::gpu::{Binding, Commands, Device, Image, Pipeline};
+use crate::plan::{Drawing, OverlayPlan, Role};
+use crate::shaders::{self, render_overlay_comp as shader};
 
 /// `Shape` in `overlay.comp`.
 #[repr(C)]
@@ -23,53 +22,46 @@ struct Shape {
 
 pub(super) struct Overlay {
     pipeline: Pipeline,
-    /// What fills each of the shader's five bindings of samples.
-    sources: [Option<Role>; 5],
+    reads: Vec<Role>,
     multisampled: bool,
+    blanks: Blanks,
 }
 
 impl Overlay {
-    pub fn new(device: &Arc<Device>, plan: &Plan) -> Result<Option<Self>> {
-        let drawing = plan.probe.as_ref().unwrap_or(&plan.picture);
-        let existing = |role: Role| drawing.target(role).map(|_| role);
-        let (mask, depth) =
-            (existing(Role::Mask), existing(Role::ResolvedDepth).or(Some(Role::Depth)).filter(|_| drawing.depth_test));
-        let (overlay, sources) = match plan.request.view {
-            View::Masks => (OVERLAY_MASKS, [None, None, None, None, mask]),
-            View::Edges if drawing.lighting.deferred.is_some() => {
-                (OVERLAY_SURFACE_EDGES, [None, Some(Role::Albedo), Some(Role::Normal), Some(Role::Depth), mask])
-            }
-            View::Edges => (OVERLAY_MASK_EDGES, [None, None, None, None, mask]),
-            View::Alpha => (OVERLAY_ALPHA, [Some(Role::Color), None, None, None, None]),
-            View::Depth if depth.is_some() => (OVERLAY_DEPTH, [None, None, None, depth, None]),
-            View::Invocations => (OVERLAY_INVOCATIONS, [None; 5]),
-            View::Rate => (OVERLAY_RATE, [None; 5]),
-            View::Lights | View::Wasted => (OVERLAY_LIGHTS, [None; 5]),
-            View::Evictions if existing(Role::ListHeads).is_some() => (OVERLAY_EVICTIONS, [None; 5]),
-            _ => return Ok(None),
+    pub fn new(device: &Arc<Device>, plan: &OverlayPlan, drawing: &Drawing) -> Result<Self> {
+        let first = plan.reads.first().and_then(|&role| drawing.image(role));
+        let multisampled = first.is_some_and(|image| image.samples > 1);
+        let constants = shader::Constants {
+            overlay: plan.kind,
+            samples: first.map_or(1, |image| image.samples * image.layers),
+            has_masks: plan.reads.contains(&Role::Mask),
+            depth_resolve: drawing.depth_resolve().map_or(0, |mode| mode as u32),
         };
-        let first = sources.iter().flatten().find_map(|&role| drawing.target(role));
-        let (samples, multisampled) =
-            first.map_or((1, false), |target| (target.samples.max(target.layers), target.samples > 1));
-        let constants =
-            [overlay, samples, mask.is_some().into(), drawing.depth_resolve.map_or(0, |(mode, _)| mode as u32)];
-        let slots = [&[Slot::Image][..], &[Slot::Texture; 6]].concat();
-        let shader = shaders::RENDER_OVERLAY_COMP.select(&[("MULTISAMPLED", multisampled)]);
-        Ok(Some(Self { pipeline: Pipeline::compute(device, shader, &slots, &constants)?, sources, multisampled }))
+        let spirv = shaders::RENDER_OVERLAY_COMP.select(&[("MULTISAMPLED", multisampled)]);
+        let pipeline = Pipeline::compute(device, spirv, &constants.named())?;
+        Ok(Self { pipeline, reads: plan.reads.clone(), multisampled, blanks: Blanks::new(device)? })
     }
 
-    pub fn record(&self, commands: &mut Commands, painter: &Painter, moment: &Moment, picture: &Image) -> Result<()> {
-        let (targets, blanks) = (&painter.targets, &painter.blanks);
-        let record = targets.find(Role::Record).or(targets.find(Role::ListHeads)).unwrap_or(&blanks.record);
-        let mut bindings = vec![Binding::Image(picture), Binding::Texture(record)];
-        bindings.extend(
-            self.sources
-                .map(|role| Binding::Texture(role.map_or(blanks.like(self.multisampled), |role| &targets[role]))),
-        );
-        let (inverse, focus) = (moment.view.view_to_clip.inverse(), moment.view.camera.focus);
+    pub fn record(&self, commands: &mut Commands, images: &Images, frame: &Frame, picture: &Image) -> Result<()> {
+        let samples = |roles: &[Role]| {
+            let read = roles.iter().find(|role| self.reads.contains(role));
+            Binding::Texture(read.map_or(self.blanks.like(self.multisampled), |&role| &images[role]))
+        };
+        let set = shader::Set0 {
+            picture: Binding::Image(picture),
+            record: Binding::Texture(
+                images.find(Role::Record).or(images.find(Role::ListHeads)).unwrap_or(&self.blanks.record),
+            ),
+            colors: samples(&[Role::Color]),
+            albedos: samples(&[Role::Albedo]),
+            normals: samples(&[Role::Normal]),
+            depths: samples(&[Role::Depth, Role::ResolvedDepth]),
+            masks: samples(&[Role::Mask]),
+        };
+        let (inverse, focus) = (frame.view.view_to_clip.inverse(), frame.view.camera.focus);
         let unproject =
             Vec4::new(-inverse.z_axis.z / focus, -inverse.w_axis.z / focus, inverse.z_axis.w, inverse.w_axis.w);
-        let shape = Shape { scale: moment.scale, padding: Vec2::ZERO, unproject };
-        commands.timed("view", |commands| commands.dispatch(&self.pipeline, &bindings, &shape, picture.size()))
+        let shape = Shape { scale: frame.scale, padding: Vec2::ZERO, unproject };
+        commands.timed("view", |commands| commands.dispatch(&self.pipeline, &set.in_order(), &shape, picture.size()))
     }
 }

@@ -7,10 +7,10 @@ use ash::vk::{self, ImageUsageFlags as Usage};
 use glam::{UVec2, Vec2};
 
 use crate::features::{density_map, shading_rate};
-use crate::gpu::{Binding, Buffer, Chain, Commands, Device, Image, ImageDesc, Memory, Pipeline, Slot, Use};
+use crate::gpu::{Binding, Buffer, Chain, Commands, Device, Image, ImageDesc, Memory, Pipeline, Use};
 use crate::mode::{RateSource, RateVia};
-use crate::plan::Rates;
-use crate::shaders;
+use crate::plan::Drawing;
+use crate::shaders::{self, render_rate_tiles_comp as shader};
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -33,19 +33,22 @@ pub(super) struct RateTiles {
 }
 
 impl RateTiles {
-    pub fn new(device: &Arc<Device>, rates: &Rates, size: UVec2) -> Result<Self> {
+    /// `None` for a drawing without tiles.
+    pub fn new(device: &Arc<Device>, drawing: &Drawing) -> Result<Option<Self>> {
+        let Some(rates) = drawing.rates.as_ref().filter(|rates| rates.tiles.is_some()) else { return Ok(None) };
+        let (size, via) = (drawing.size, drawing.driver().rates);
         let tiles = (size + rates.tile - 1) / rates.tile;
-        let densities = rates.via == Some(RateVia::Density);
-        let (format, usage) = match rates.via {
+        let densities = via == Some(RateVia::Density);
+        let (format, usage) = match via {
             None => (vk::Format::R8_UINT, Usage::SAMPLED),
             Some(RateVia::Khr | RateVia::Image) => {
                 (vk::Format::R8_UINT, Usage::SAMPLED | shading_rate::ATTACHMENT_USAGE)
             }
             Some(RateVia::Density) => (vk::Format::R8G8_UNORM, density_map::USAGE),
         };
-        let constants = [(rates.tiles == Some(RateSource::Content)).into(), densities.into()];
+        let constants = shader::Constants { by_content: rates.tiles == Some(RateSource::Content), densities };
         let pixel_size = 1.0 / size.as_vec2();
-        Ok(Self {
+        Ok(Some(Self {
             image: Image::new(device, ImageDesc::new("rate tiles", tiles, format, usage | Usage::TRANSFER_DST))?,
             packed: Buffer::new(
                 device,
@@ -54,16 +57,11 @@ impl RateTiles {
                 Memory::GpuOnly,
             )?,
             blank: Image::new(device, ImageDesc::storage("blank", UVec2::ONE, vk::Format::R8G8B8A8_UNORM))?,
-            pipeline: Pipeline::compute(
-                device,
-                shaders::RENDER_RATE_TILES_COMP.plain(),
-                &[Slot::Texture, Slot::Buffer],
-                &constants,
-            )?,
+            pipeline: Pipeline::compute(device, shaders::RENDER_RATE_TILES_COMP.plain(), &constants.named())?,
             grid: Grid { tiles, tile_size: rates.tile.as_vec2() * pixel_size, pixel_size, has_last_picture: 0 },
-            via: rates.via,
+            via,
             tile: rates.tile,
-        })
+        }))
     }
 
     pub fn update(&self, commands: &mut Commands, last_picture: Option<&Image>) -> Result<()> {
@@ -71,12 +69,11 @@ impl RateTiles {
             let (packed, grid) =
                 (self.packed.whole(), Grid { has_last_picture: last_picture.is_some().into(), ..self.grid });
             commands.fill_buffer(&self.packed, 0);
-            commands.dispatch(
-                &self.pipeline,
-                &[Binding::Texture(last_picture.unwrap_or(&self.blank)), Binding::Buffer(&packed)],
-                &grid,
-                grid.tiles,
-            )?;
+            let set = shader::Set0 {
+                last_picture: Binding::Texture(last_picture.unwrap_or(&self.blank)),
+                tiles: Binding::Buffer(&packed),
+            };
+            commands.dispatch(&self.pipeline, &set.in_order(), &grid, grid.tiles)?;
             commands.copy_to_image(&packed, &self.image, 0);
             Ok(())
         })

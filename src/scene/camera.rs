@@ -31,9 +31,9 @@ pub struct Camera {
     pub transform: Mat4,
     /// Its lens.
     pub projection: Projection,
-    /// The distance at which depth is 0.
+    /// The distance at which stored depth is 1.
     pub near: f32,
-    /// The distance at which depth is 1; infinite only in perspective.
+    /// The distance at which it is 0; infinite only in perspective.
     pub far: f32,
     /// How far ahead the subject is: the point that the user orbits.
     pub focus: f32,
@@ -94,20 +94,21 @@ impl Camera {
         Self { transform: Self::aim(w_axis.truncate(), -z_axis.truncate(), y_axis.truncate()), ..*self }
     }
 
-    /// View space to Vulkan's clip space (y down, depth 0 to 1) for a picture of this width over height.
+    /// View space to Vulkan's clip space for a picture of this width over height. Depth is reversed, so that the
+    /// precision that floats gain towards 0 makes up for what perspective loses with distance.
     pub fn view_to_clip(&self, aspect: f32) -> Mat4 {
         match self.projection {
             Projection::Perspective { fov_y, least_aspect } => {
                 let widened = 2.0 * ((fov_y / 2.0).tan() * least_aspect / aspect).atan();
                 let fov_y = if aspect < least_aspect { widened } else { fov_y };
                 match self.far.is_finite() {
-                    true => vulkan::perspective(fov_y, aspect, self.near, self.far),
-                    false => vulkan::perspective_infinite(fov_y, aspect, self.near),
+                    true => vulkan::perspective(fov_y, aspect, self.far, self.near),
+                    false => vulkan::perspective_infinite_reverse(fov_y, aspect, self.near),
                 }
             }
             Projection::Orthographic { half_size } => {
                 let Vec2 { x, y } = half_size.max(Vec2::new(half_size.y * aspect, half_size.x / aspect));
-                vulkan::orthographic(-x, x, -y, y, self.near, self.far)
+                vulkan::orthographic(-x, x, -y, y, self.far, self.near)
             }
         }
     }

@@ -15,7 +15,7 @@ mod shape;
 mod tests;
 mod texture;
 
-use glam::{Mat4, Vec3};
+use glam::{DMat4, DVec3, Mat4, Vec3, Vec4};
 
 pub use builder::Builder;
 pub use camera::{Camera, Orbit, Projection};
@@ -57,7 +57,7 @@ impl Default for Vertex {
 }
 
 /// What a mesh's indices describe. Strips, loops and fans are unrolled into these.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u32)]
 pub enum Topology {
     /// Three indices each.
@@ -199,25 +199,45 @@ pub struct Pose {
     pub transforms: Vec<Mat4>,
     /// The lights: equally many at every moment.
     pub lights: Vec<Light>,
-    /// The scene's own camera.
+    /// The camera.
     pub camera: Camera,
 }
 
 impl Scene {
     /// Where everything is at `time` seconds.
     pub fn pose(&self, time: f32) -> Pose {
-        let time = if self.period > 0.0 { time.rem_euclid(self.period) } else { 0.0 };
-        let world = node::world_transforms(&self.nodes, time);
+        let world = self.world_transforms(time);
+        self.placed(&world, DVec3::ZERO, self.carried_camera(&world))
+    }
+
+    /// The same through the user's orbit, with the origin moved to the eye. What is near the eye then keeps its
+    /// precision, however far both are from the scene's own origin.
+    pub fn pose_around_eye(&self, time: f32, orbit: Orbit) -> Pose {
+        let world = self.world_transforms(time);
+        let carrier = self.camera_node.map_or(DMat4::IDENTITY, |node| world[node]);
+        let at_origin = |camera: Camera| Camera { transform: Mat4 { w_axis: Vec4::W, ..camera.transform }, ..camera };
+        let orbited = at_origin(self.carried_camera(&world)).orbited(orbit);
+        let eye = carrier * self.camera.transform.w_axis.as_dvec4() + orbited.transform.w_axis.as_dvec4();
+        self.placed(&world, eye.truncate(), at_origin(orbited))
+    }
+
+    fn world_transforms(&self, time: f32) -> Vec<DMat4> {
+        node::world_transforms(&self.nodes, if self.period > 0.0 { time.rem_euclid(self.period) } else { 0.0 })
+    }
+
+    fn carried_camera(&self, world: &[DMat4]) -> Camera {
+        self.camera_node.map_or(self.camera, |node| self.camera.carried_by(world[node].as_mat4()))
+    }
+
+    fn placed(&self, world: &[DMat4], origin: DVec3, camera: Camera) -> Pose {
+        let moved = |node: usize| DMat4 { w_axis: world[node].w_axis - origin.extend(0.0), ..world[node] }.as_mat4();
         let place = |&Lamp { light, node }: &Lamp| Light {
-            position: world[node].transform_point3(light.position),
-            direction: unit(world[node].transform_vector3(light.direction), light.direction),
+            position: (world[node].transform_point3(light.position.as_dvec3()) - origin).as_vec3(),
+            direction: unit(moved(node).transform_vector3(light.direction), light.direction),
             ..light
         };
-        Pose {
-            transforms: self.instances.iter().map(|instance| world[instance.node]).collect(),
-            lights: self.lamps.iter().map(place).collect(),
-            camera: self.camera_node.map_or(self.camera, |node| self.camera.carried_by(world[node])),
-        }
+        let transforms = self.instances.iter().map(|instance| moved(instance.node)).collect();
+        Pose { transforms, lights: self.lamps.iter().map(place).collect(), camera }
     }
 
     /// How many triangles one frame draws.

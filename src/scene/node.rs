@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use glam::{DVec4, Mat4, Quat, Vec3, Vec4};
+use glam::{DMat4, DQuat, DVec4, Mat4, Quat, Vec3, Vec4};
 
 /// A coordinate system within its parent's.
 #[derive(Clone, Debug, Default)]
@@ -93,23 +93,23 @@ impl Track {
         Self { times: [0.0].into(), values: [value].into(), interpolation: Interpolation::Step }
     }
 
-    fn key(&self, index: usize) -> Vec4 {
-        self.values[if self.interpolation == Interpolation::CubicSpline { 3 * index + 1 } else { index }]
+    fn key(&self, index: usize) -> DVec4 {
+        self.values[if self.interpolation == Interpolation::CubicSpline { 3 * index + 1 } else { index }].as_dvec4()
     }
 
-    fn at(&self, time: f32, mix: impl Fn(Vec4, Vec4, f32) -> Vec4) -> Vec4 {
+    fn at(&self, time: f32, mix: impl Fn(DVec4, DVec4, f64) -> DVec4) -> DVec4 {
         let next = self.times.partition_point(|&key| key <= time);
         let last = next.saturating_sub(1);
         if next == 0 || next == self.times.len() {
             return self.key(last);
         }
-        let span = self.times[next] - self.times[last];
-        let t = (time - self.times[last]) / span;
+        let span = f64::from(self.times[next] - self.times[last]);
+        let t = f64::from(time - self.times[last]) / span;
         match self.interpolation {
             Interpolation::Step => self.key(last),
             Interpolation::Linear => mix(self.key(last), self.key(next), t),
             Interpolation::CubicSpline => {
-                let (leaving, arriving) = (self.values[3 * last + 2], self.values[3 * next]);
+                let (leaving, arriving) = (self.values[3 * last + 2].as_dvec4(), self.values[3 * next].as_dvec4());
                 let bend = (leaving * (1.0 - t) - arriving * t) * (span * t * (1.0 - t));
                 self.key(last).lerp(self.key(next), t * t * (3.0 - 2.0 * t)) + bend
             }
@@ -118,33 +118,41 @@ impl Track {
 }
 
 /// The rotation nearest to any four numbers.
-pub(super) fn rotation(quaternion: Vec4) -> Quat {
-    Quat::from_vec4(quaternion.as_dvec4().normalize_or(DVec4::W).as_vec4())
+pub(super) fn rotation(quaternion: DVec4) -> DQuat {
+    DQuat::from_vec4(quaternion.normalize_or(DVec4::W))
 }
 
 impl Motion {
-    fn at(&self, time: f32) -> Option<Mat4> {
+    fn at(&self, time: f32) -> Option<DMat4> {
         let angle = |period: f32| TAU * time / period;
-        Some(match *self {
+        let transform = match *self {
             Self::Still => return None,
             Self::Spin { axis, period } => Mat4::from_axis_angle(axis, angle(period)),
             Self::Swing { reach, period } => Mat4::from_quat(Quat::from_scaled_axis(reach * angle(period).sin())),
             Self::Slide { reach, period } => Mat4::from_translation(reach * angle(period).sin()),
             Self::Path { at, period } => at((time / period).fract()),
-            Self::Keyed(ref keyed) => Mat4::from_scale_rotation_translation(
-                keyed.scale.at(time, Vec4::lerp).truncate(),
-                rotation(keyed.rotation.at(time, |from, to, t| rotation(from).slerp(rotation(to), t).into())),
-                keyed.translation.at(time, Vec4::lerp).truncate(),
-            ),
-        })
+            Self::Keyed(ref keyed) => return Some(keyed.at(time)),
+        };
+        Some(transform.as_dmat4())
     }
 }
 
-/// Every node's transform to world space.
-pub(super) fn world_transforms(nodes: &[Node], time: f32) -> Vec<Mat4> {
-    let mut world: Vec<Mat4> = Vec::with_capacity(nodes.len());
+impl Keyed {
+    fn at(&self, time: f32) -> DMat4 {
+        DMat4::from_scale_rotation_translation(
+            self.scale.at(time, DVec4::lerp).truncate(),
+            rotation(self.rotation.at(time, |from, to, t| rotation(from).slerp(rotation(to), t).into())),
+            self.translation.at(time, DVec4::lerp).truncate(),
+        )
+    }
+}
+
+/// Every node's transform to world space, in double precision: 100 km out, a float's steps are a centimetre.
+pub(super) fn world_transforms(nodes: &[Node], time: f32) -> Vec<DMat4> {
+    let mut world: Vec<DMat4> = Vec::with_capacity(nodes.len());
     for node in nodes {
-        let local = node.motion.at(time).map_or(node.transform, |motion| node.transform * motion);
+        let rest = node.transform.as_dmat4();
+        let local = node.motion.at(time).map_or(rest, |motion| rest * motion);
         world.push(node.parent.map_or(local, |parent| world[parent] * local));
     }
     world

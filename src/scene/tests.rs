@@ -56,11 +56,11 @@ fn assert_near(actual: Vec3, expected: Vec3) {
 }
 
 #[test]
-fn projections_have_y_down_and_depth_from_0_to_1() {
+fn projections_have_y_down_and_depth_from_1_to_0() {
     let camera = Camera::perspective(Vec3::ZERO, Vec3::NEG_Z, 90.0, [1.0, 9.0]);
-    assert_near(project(&camera, 2.0, vec3(1.0, 1.0, -1.0)), vec3(0.5, -1.0, 0.0));
-    assert_near(project(&camera, 2.0, vec3(0.0, 0.0, -9.0)), Vec3::Z);
-    assert_near(project(&Camera { far: f32::INFINITY, ..camera }, 1.0, Vec3::Z * -4.0), Vec3::Z * 0.75);
+    assert_near(project(&camera, 2.0, vec3(1.0, 1.0, -1.0)), vec3(0.5, -1.0, 1.0));
+    assert_near(project(&camera, 2.0, vec3(0.0, 0.0, -9.0)), Vec3::ZERO);
+    assert_near(project(&Camera { far: f32::INFINITY, ..camera }, 1.0, Vec3::Z * -4.0), Vec3::Z * 0.25);
 
     let flat = Camera::orthographic(vec2(3.0, 2.0));
     assert_near(project(&flat, 3.0, vec3(3.0, 2.0, 0.0)), vec3(0.5, -1.0, 0.5));

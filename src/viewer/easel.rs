@@ -38,7 +38,7 @@ impl Easel {
         let (plan, device) = (&planned.plan, content.device());
         let renderer = Renderer::new(content, plan.clone())?;
         // A long accumulation dwarfs the compiling, and is too slow to draw twice.
-        let warms_up = plan.picture.samples <= MAX_SAMPLES;
+        let warms_up = plan.picture.samples() <= MAX_SAMPLES;
         Ok(Self {
             counter: None,
             inspector: plan.request.inspect.then(|| Inspector::new(device)).transpose()?,

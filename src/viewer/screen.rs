@@ -117,7 +117,7 @@ impl Painter {
         )?;
         let (vertex, fragment) = (shaders::RENDER_FULLSCREEN_VERT.plain(), shaders::VIEWER_PICTURES_FRAG.plain());
         let pictures = Graphics {
-            constants: vec![encodes.into()],
+            constants: shaders::viewer_pictures_frag::Constants { target_encodes: encodes }.named(),
             colors: vec![ColorTarget { format, blend: Blend::Replace }],
             ..Graphics::new("pictures", vertex, Some(fragment))
         };

@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 use samplescope::features::{Feature, Route};
 use samplescope::mode::View;
+use samplescope::plan::Access;
 use samplescope::scene::Material;
 
 use crate::rig::{Canvas, GPU, Job, difference, lesson, unlit};
@@ -19,7 +20,7 @@ fn every_count_works_with_only_one_and_four() {
 #[test]
 fn transient_attachments_work_without_lazy_memory() {
     let job = Job::new(lesson("sample-locations"), 64, 36).without("transient-memory");
-    assert!(job.plan("msaa4+resolve=pass").picture.targets.iter().any(|target| target.transient));
+    assert!(job.plan("msaa4+resolve=pass").picture.images.iter().any(|image| image.access == Access::Transient));
     assert!(difference(&job.render("msaa4+resolve=pass"), &job.render("msaa4+resolve=box")).worst <= 1);
 }
 

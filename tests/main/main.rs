@@ -15,6 +15,7 @@ mod gltf;
 mod inspect;
 mod lighting;
 mod plan;
+mod precision;
 mod random;
 mod rig;
 mod shortcuts;

@@ -1,6 +1,7 @@
 //! Work that the renderer leaves out must never show.
 
 use glam::{Vec2, Vec3, Vec4};
+use samplescope::quirks::Quirk;
 use samplescope::scene::{Light, Material, Shape};
 
 use crate::rig::{Canvas, GPU, Job, difference, lesson, unlit};
@@ -58,7 +59,7 @@ fn a_picture_drawn_in_parts_keeps_every_run_of_triangles() {
 #[test]
 fn trilinear_blurs_a_slanted_floor_wherever_the_device_filters_with_anisotropy() {
     let job = Job::new(lesson("courtyard"), 160, 90);
-    let has_anisotropy = !GPU.caps.device.is_old_lavapipe();
+    let has_anisotropy = !Quirk::SlowAnisotropy.affects(&GPU.caps.device);
     assert_eq!(difference(&job.render("trilinear"), &job.render("none")).worst > 4, has_anisotropy);
     assert_eq!(job.plan("none").reason().contains("trilinear"), !has_anisotropy);
 }

@@ -42,3 +42,22 @@ fn no_folders_import_each_other() {
     }
     assert!(graph.is_empty(), "these are in or above a cycle: {graph:#?}");
 }
+
+/// The text of a shader and of each file that it includes, by name.
+fn with_includes(name: &str) -> BTreeMap<String, String> {
+    let text = std::fs::read_to_string(root().join("shaders").join(name)).unwrap();
+    let included = text.lines().filter_map(|line| line.strip_prefix("#include "));
+    let mut all = BTreeMap::from_iter(included.flat_map(|name| with_includes(name.trim_matches('"'))));
+    all.insert(name.to_owned(), text);
+    all
+}
+
+#[test]
+fn the_native_shaders_stand_without_emulations_and_probes() {
+    for file in files(root().join("shaders/native")) {
+        let included = with_includes(&format!("native/{}", file.file_name().unwrap().display()));
+        assert!(included.keys().all(|name| !name.starts_with("emulate/") && !name.starts_with("probe/")), "{file:?}");
+    }
+    let lines: usize = with_includes("native/forward.frag").values().map(|text| text.lines().count()).sum();
+    assert!(lines < 500, "the forward shader has {lines} lines");
+}

@@ -10,6 +10,8 @@
 layout(binding = 0, rgba8) uniform writeonly image2D weights;
 layout(binding = 1) uniform sampler2D edges;
 
+// The pixels that a line is followed for, each way.
+const uint LONGEST_SEARCH = 64;
 const ivec2 HORIZONTAL = ivec2(1, 0), VERTICAL = ivec2(0, 1);
 
 // Whether a pixel holds an edge that runs in this direction.

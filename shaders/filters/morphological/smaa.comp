@@ -6,6 +6,9 @@
 // The frames after which the sample's position repeats.
 layout(constant_id = 0) const uint PHASES = 1;
 
+// The distances per line end in the tables.
+const uint STRAIGHT_SLOTS = 17, DIAGONAL_SLOTS = 18;
+
 // By the crossings at both ends, then the two distances.
 struct Areas {
     // For vertical lines, then horizontal ones.

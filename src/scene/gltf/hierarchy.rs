@@ -76,7 +76,7 @@ impl Hierarchy {
 
 /// A node's own scale, rotation and translation.
 pub fn parts(node: &json::Node) -> (Vec3, Quat, Vec3) {
-    let turn = node.rotation.map_or(Quat::IDENTITY, |turn| rotation(turn.0.into()));
+    let turn = node.rotation.map_or(Quat::IDENTITY, |turn| rotation(turn.0.map(f64::from).into()).as_quat());
     (node.scale.map_or(Vec3::ONE, Vec3::from), turn, node.translation.map_or(Vec3::ZERO, Vec3::from))
 }
 

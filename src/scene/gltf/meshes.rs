@@ -69,7 +69,7 @@ pub fn add(
     notes: &mut Notes,
     progress: Progress,
 ) -> Result<()> {
-    let world = world_transforms(&scene.nodes, 0.0);
+    let world = Vec::from_iter(world_transforms(&scene.nodes, 0.0).iter().map(glam::DMat4::as_mat4));
     // A skinned mesh is placed by its joints, not by its node.
     let origin = scene.nodes.len();
     scene.nodes.push(Node::default());

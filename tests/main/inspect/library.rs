@@ -110,8 +110,7 @@ fn the_effective_rate_is_read_back_and_an_override_explained() {
     let job = slope();
     let says = |report: &PixelReport, words: &str| report.notes.iter().any(|note| note.contains(words));
     let mut coarse = Inspected::new(&job, "msaa4+rate=2x2");
-    let (report, native) =
-        (coarse.pixel(vec2(1.5, 1.5)), coarse.renderer.plan().picture.rates.clone().unwrap().via.is_some());
+    let (report, native) = (coarse.pixel(vec2(1.5, 1.5)), coarse.renderer.plan().picture.driver().rates.is_some());
     assert_eq!(report.fragments[0].rate, UVec2::splat(2));
     assert_eq!(report.fragments[0].invocations[0].shaded_at, Some(Vec2::ZERO), "the block's centre");
     assert_eq!((report.driver_rate, says(&report, "with the rate emulated")), (native.then_some(4), native));

@@ -18,7 +18,8 @@ use samplescope::caps::{Caps, Format};
 use samplescope::explain::explain;
 use samplescope::features::{Feature, Route};
 use samplescope::mode::{self, EXAMPLES, View};
-use samplescope::plan::{Drawing, Inspection, ListRule, Plan, Raster, Request, Store, Traits, plan};
+use samplescope::plan::{Access, Drawing, Inspection, ListRule, Plan, Raster, Request, Traits, plan};
+use samplescope::quirks::Quirk;
 
 /// A generator for each case, so that one case can be run again alone.
 fn cases(usual: u64) -> impl Iterator<Item = Rng> {
@@ -126,8 +127,8 @@ fn removing_a_feature_leaves_the_modes_that_do_not_need_it() {
         let (request, caps) = (random_request(&mut rng), random_device(&mut rng));
         let before = plan(request.clone(), &caps).unwrap();
         let has_count = |count: u32| {
-            let mut native = drawings(&before).filter(|drawing| drawing.raster == Raster::Hardware);
-            native.any(|drawing| drawing.samples == count || drawing.colors == count)
+            let mut native = drawings(&before).filter(|drawing| drawing.is_native());
+            native.any(|drawing| drawing.samples() == count || drawing.colors() == count)
         };
         for &feature in &caps.features {
             let fewer = caps.without([feature]);
@@ -154,14 +155,35 @@ fn the_two_ways_to_lose_an_nvidia_device_are_never_planned() {
     let route = |mode: &str, content: Traits| checked(&plain(mode, content), &nvidia).route();
     assert_eq!([route("mixed16/1", deep), route("mixed16/1", flat)], [Route::Emulated, Route::Native]);
     let mixed = checked(&plain("mixed8/2", deep), &nvidia);
-    assert_eq!((mixed.route(), mixed.picture.store), (Route::Native, Store::Keep));
+    assert_eq!((mixed.route(), mixed.picture.driver().resolve), (Route::Native, None));
+}
+
+#[test]
+fn only_nvidia_emulates_a_mixed_pass_that_is_more_than_plain_shading() {
+    for option in ["centroid", "prepass", "sample-mask=0x3", "shader-mask=0x3", "alpha=coverage"] {
+        let request = plain(&format!("mixed4/2+reduce=truncate+{option}"), Traits { alpha: true, ..Traits::default() });
+        let is_native = |device: &str| checked(&request, &saved(device)).picture.is_native();
+        assert!(is_native("radv-navi21") && !is_native("nvidia-h200"), "{option}");
+    }
+}
+
+#[test]
+fn each_workaround_touches_only_its_own_drivers() {
+    let names =
+        ["lavapipe-22", "lavapipe-26", "minimum", "nvidia-h200", "portability", "radv-navi21", "swiftshader", "tiler"];
+    let affected =
+        |quirk: Quirk| Vec::from_iter(names.into_iter().filter(|name| quirk.affects(&saved(name).device))).join(" ");
+    assert_eq!(
+        Vec::from_iter(Quirk::iter().map(affected)),
+        ["nvidia-h200", "portability", "lavapipe-22 lavapipe-26 swiftshader", "lavapipe-22", "lavapipe-26"]
+    );
 }
 
 #[test]
 fn a_merge_or_an_override_is_listed_when_something_else_forces_a_fallback() {
     let nvidia = saved("nvidia-h200");
     for mode in ["msaa16+override-mask=0xff", "mixed8/1+locations=2x2/rotated"] {
-        assert_eq!(checked(&plain(mode, Traits::default()), &nvidia).picture.raster, Raster::Lists(ListRule::Merge));
+        assert_eq!(checked(&plain(mode, Traits::default()), &nvidia).picture.raster, Raster::Listed(ListRule::Merge));
     }
 }
 
@@ -207,7 +229,7 @@ fn the_bytes_in_hardware_include_the_g_buffer() {
 fn moltenvk_alone_keeps_the_samples_of_a_picture_drawn_in_bands() {
     let has_transients = |device: &str, side: u32| {
         let plan = checked(&Request { size: UVec2::splat(side), ..plain("msaa4", Traits::default()) }, &saved(device));
-        plan.picture.targets.iter().any(|target| target.transient)
+        plan.picture.images.iter().any(|image| image.access == Access::Transient)
     };
     assert!(!has_transients("portability", 3000));
     assert!(has_transients("portability", 2000) && has_transients("nvidia-h200", 3000));

@@ -11,9 +11,10 @@ use samplescope::caps::{Caps, Format};
 use samplescope::features::Feature;
 use samplescope::gpu::{Graphics, Spirv};
 use samplescope::mode::{DepthResolve, Rate, Reduce};
-use samplescope::plan::{Drawing, Plan, Raster, Role, Store};
-use samplescope::render::pipelines::{Key, Kind, attachment_resolve, describe};
-use samplescope::render::{pipeline_keys, targets};
+use samplescope::plan::{
+    Access, Drawing, DriverResolve, MaterialKind, PipelineKey, Plan, Raster, Reduction, Role, Test,
+};
+use samplescope::render::describe_pipeline;
 use samplescope::scene::{Alpha, Material, Stencil, Topology};
 
 const RATE: &str = "VK_KHR_fragment_shading_rate";
@@ -42,14 +43,14 @@ pub fn check(plan: &Plan, caps: &Caps) -> Result<()> {
     {
         ensure!(!device.has(extension) || device.has(parent), "{extension} depends on {parent}");
     }
-    let merges = plan.picture.mixed.as_ref().is_some_and(|mixed| mixed.reduce == Reduce::Merge);
-    let joins_samples = merges || plan.picture.overrides_coverage;
-    ensure!(!joins_samples || plan.picture.raster != Raster::Layers, "a shifted pass sees only its own sample");
+    let merges = matches!(plan.picture.reduction, Some(Reduction::Merge(..)));
+    let joins_samples = merges || plan.picture.overrides_coverage();
+    ensure!(!joins_samples || plan.picture.raster != Raster::Shifted, "a shifted pass sees only its own sample");
     plan.filters.passes().into_iter().try_for_each(|(_, shader)| device.shader(shader))?;
     for drawing in drawings(plan) {
-        device.images(drawing).and(device.resolves(drawing)).with_context(|| format!("{:?}", drawing.job))?;
-        for key in pipeline_keys(drawing, &kinds(plan, drawing)) {
-            let pipeline = describe(drawing, key);
+        device.images(drawing).and(device.resolves(drawing)).with_context(|| format!("{:?}", drawing.output))?;
+        for key in drawing.pipeline_keys(&kinds(plan, drawing)) {
+            let pipeline = describe_pipeline(drawing, key);
             device.pipeline(drawing, key, &pipeline).with_context(|| pipeline.name.clone())?;
         }
     }
@@ -57,7 +58,7 @@ pub fn check(plan: &Plan, caps: &Caps) -> Result<()> {
 }
 
 /// Every kind of material that the content can have.
-fn kinds(plan: &Plan, drawing: &Drawing) -> Vec<Kind> {
+fn kinds(plan: &Plan, drawing: &Drawing) -> Vec<MaterialKind> {
     let content = plan.request.content;
     let alphas = [Alpha::Mask(0.5), Alpha::Blend].into_iter().filter(|_| content.alpha);
     let stencils = [Stencil::Toggle, Stencil::Cover].into_iter().filter(|_| content.stencil);
@@ -65,7 +66,7 @@ fn kinds(plan: &Plan, drawing: &Drawing) -> Vec<Kind> {
         .into_iter()
         .chain(alphas.map(|alpha| Material { alpha, ..Material::default() }))
         .chain(stencils.map(|stencil| Material { stencil, ..Material::default() }));
-    materials.map(|material| Kind::new(drawing, &material, Topology::Triangles)).collect()
+    materials.map(|material| MaterialKind::new(drawing, &material, Topology::Triangles)).collect()
 }
 
 impl Device<'_> {
@@ -80,20 +81,24 @@ impl Device<'_> {
 
     fn images(&self, drawing: &Drawing) -> Result<()> {
         ensure!(
-            !(drawing.depth_test || drawing.stencil_test)
-                || drawing.depth_stencil.is_some()
-                || drawing.target(Role::Color).is_none_or(|color| color.storage),
+            drawing.test == Test::None
+                || drawing.attached(Role::Depth).is_some()
+                || drawing.attached(Role::Color).is_none(),
             "it has no depth or stencil format"
         );
-        for target in &drawing.targets {
-            let (image, offered) = (targets::describe(drawing, target), self.caps.formats[&target.format]);
+        for target in &drawing.images {
+            let (image, offered) = (drawing.describe(target), self.caps.formats[&target.format]);
             let uses = [
                 (Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT, offered.attachment),
                 (Usage::SAMPLED, offered.sampled),
                 (Usage::STORAGE, offered.storage),
             ];
             let samples =
-                if drawing.store == Store::SingleSampled && !target.storage { drawing.samples } else { image.samples };
+                if drawing.driver().resolve == Some(DriverResolve::SingleSampled) && target.access != Access::Storage {
+                    drawing.samples()
+                } else {
+                    image.samples
+                };
             for (usage, counts) in uses.into_iter().filter(|(usage, _)| image.usage.intersects(*usage)) {
                 let samples = if usage == Usage::SAMPLED { image.samples } else { samples };
                 ensure!(counts.has(samples), "{} lacks {usage:?} at {samples} samples", target.format);
@@ -110,11 +115,11 @@ impl Device<'_> {
     }
 
     fn resolves(&self, drawing: &Drawing) -> Result<()> {
-        for target in &drawing.targets {
-            let Some((mode, into)) = attachment_resolve(drawing, target.role) else { continue };
-            ensure!(drawing.colors == drawing.samples, "an attachment resolve in a mixed pass can lose the device");
+        for target in &drawing.images {
+            let Some((mode, into)) = drawing.attachment_resolve(target.role) else { continue };
+            ensure!(drawing.colors() == drawing.samples(), "an attachment resolve in a mixed pass can lose the device");
             if let Some(into) = into {
-                let into = drawing.target(into).context("there is no image to resolve into")?;
+                let into = drawing.image(into).context("there is no image to resolve into")?;
                 ensure!(
                     target.samples > 1 && (into.samples, into.format) == (1, target.format),
                     "{target:?} into {into:?}"
@@ -134,9 +139,11 @@ impl Device<'_> {
         Ok(())
     }
 
-    fn pipeline(&self, drawing: &Drawing, key: Key, pipeline: &Graphics) -> Result<()> {
+    fn pipeline(&self, drawing: &Drawing, key: PipelineKey, pipeline: &Graphics) -> Result<()> {
         let state = &pipeline.multisample;
-        [Some(pipeline.vertex), pipeline.fragment].into_iter().flatten().try_for_each(|shader| self.shader(shader))?;
+        for shader in [Some(pipeline.vertex), pipeline.fragment].into_iter().flatten() {
+            self.shader(shader).and(shader.values(&pipeline.constants))?;
+        }
         ensure!(state.min_shading.is_none() || self.features.sample_rate_shading != 0, "sampleRateShading is off");
         ensure!(!state.alpha_to_one || self.features.alpha_to_one != 0, "alphaToOne is off");
         ensure!(!state.alpha_to_coverage || self.caps.has(Feature::AlphaToCoverage), "alpha-to-coverage was removed");
@@ -156,18 +163,21 @@ impl Device<'_> {
 
         let placed = self.caps.limits.standard_locations || is_chained("SampleLocationsState");
         ensure!(state.samples == 1 || placed, "nobody knows where the samples are");
-        let attached = drawing.targets.iter().filter(|target| {
+        let attached = drawing.images.iter().filter(|target| {
             matches!(target.role, Role::Color | Role::Albedo | Role::Normal | Role::Mask | Role::Depth | Role::Ids)
         });
-        let counts_agree = attached.filter(|target| !target.storage).all(|target| {
+        let counts_agree = attached.filter(|target| target.access != Access::Storage).all(|target| {
             target.samples == state.samples || (target.role != Role::Depth && is_chained("AttachmentSampleCountInfo"))
         });
-        ensure!(counts_agree || drawing.store == Store::SingleSampled, "an attachment has another count");
+        ensure!(
+            counts_agree || drawing.driver().resolve == Some(DriverResolve::SingleSampled),
+            "an attachment has another count"
+        );
         Ok(())
     }
 
     /// One struct of a `pNext` chain.
-    fn link(&self, link: &str, drawing: &Drawing, key: Key, pipeline: &Graphics) -> Result<()> {
+    fn link(&self, link: &str, drawing: &Drawing, key: PipelineKey, pipeline: &Graphics) -> Result<()> {
         let samples = pipeline.multisample.samples;
         match link.split(' ').next().unwrap() {
             "VkPipelineSampleLocationsStateCreateInfoEXT" => {
@@ -188,7 +198,7 @@ impl Device<'_> {
             }
             "VkAttachmentSampleCountInfoAMD" => self.mixed(drawing, pipeline),
             "VkPipelineCoverageModulationStateCreateInfoNV" => {
-                let entries = format!("coverage_modulation_table_count: {},", samples / drawing.colors);
+                let entries = format!("coverage_modulation_table_count: {},", samples / drawing.colors());
                 ensure!(link.contains("table_enable: 0") || link.contains(&entries), "the table has another length");
                 self.require(NV_MIXED)
             }
@@ -205,19 +215,27 @@ impl Device<'_> {
 
     fn mixed(&self, drawing: &Drawing, pipeline: &Graphics) -> Result<()> {
         ensure!(self.has(NV_MIXED) || self.has(AMD_MIXED), "no extension allows mixed counts");
-        let shades_plainly =
-            pipeline.fragment.is_some_and(|shader| shader.name.ends_with("shade.frag") && shader.defines.is_empty());
-        ensure!(shades_plainly, "any other shader in a mixed pass can lose the device");
+        let shades_plainly = pipeline.fragment.is_some_and(|shader| {
+            ["native/forward.frag", "emulate/shade.frag"].contains(&shader.name) && shader.defines.is_empty()
+        });
+        let is_nvidia = self.caps.device.name.contains("NVIDIA");
+        ensure!(shades_plainly || !is_nvidia, "any other shader in a mixed pass can lose an NVIDIA device");
         let names_truncation = pipeline.multisample.chain.descriptions().iter().any(|link| link.contains("TRUNCATE"));
         let reduce = if self.has(AMD_MIXED) || names_truncation { Reduce::Truncate } else { Reduce::Merge };
-        ensure!(drawing.mixed.as_ref().is_some_and(|asked| asked.reduce == reduce), "the driver would {reduce}");
+        ensure!(
+            drawing
+                .reduction
+                .as_ref()
+                .is_some_and(|asked| matches!(asked, Reduction::Merge(..)) == (reduce == Reduce::Merge)),
+            "the driver would {reduce}"
+        );
         ensure!(
             reduce == Reduce::Truncate || pipeline.multisample.min_shading.is_none(),
             "a merge forbids sample shading"
         );
-        let wanted = (pipeline.multisample.samples, drawing.colors, reduce);
+        let wanted = (pipeline.multisample.samples, drawing.colors(), reduce);
         let listed = self.caps.mixed.iter().find(|listed| (listed.raster, listed.color, listed.reduce) == wanted);
-        let usable = listed.is_some_and(|listed| match drawing.depth_stencil {
+        let usable = listed.is_some_and(|listed| match drawing.attached(Role::Depth).map(|image| image.format) {
             None => listed.alone,
             Some(Format::D32) => listed.with_depth,
             Some(_) => listed.with_stencil,
@@ -227,7 +245,7 @@ impl Device<'_> {
     }
 
     /// Some of these are no errors to Vulkan: the driver would silently shade at 1×1 while the plan said native.
-    fn rate(&self, link: &str, drawing: &Drawing, key: Key, pipeline: &Graphics) -> Result<()> {
+    fn rate(&self, link: &str, drawing: &Drawing, key: PipelineKey, pipeline: &Graphics) -> Result<()> {
         let (offered, state, rates) = (&self.caps.rates, &pipeline.multisample, drawing.rates.as_ref().unwrap());
         let rate = rates.viewports[key.viewport];
         ensure!(
@@ -242,7 +260,7 @@ impl Device<'_> {
         ensure!(offered.primitive || link.contains("[ KEEP"), "there is no rate per primitive");
         ensure!(offered.tile.is_some() || link.contains("KEEP ]"), "there is no rate attachment");
         ensure!(offered.with_sample_mask || state.mask == !0, "the static mask cancels the rate");
-        ensure!(offered.with_custom_locations || !drawing.custom_locations, "the locations cancel the rate");
+        ensure!(offered.with_custom_locations || !drawing.has_custom_locations(), "the locations cancel the rate");
         self.require(RATE)
     }
 
