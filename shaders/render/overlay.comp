@@ -8,8 +8,8 @@
 #include "heat.glsl"
 #include "samples.glsl"
 
-const uint OVERLAY_MASKS = 0, OVERLAY_MASK_EDGES = 1, OVERLAY_SURFACE_EDGES = 2, OVERLAY_ALPHA = 3, OVERLAY_DEPTH = 4;
-const uint OVERLAY_INVOCATIONS = 5, OVERLAY_RATE = 6, OVERLAY_LIGHTS = 7, OVERLAY_EVICTIONS = 8;
+const uint OVERLAY_MASKS = 0, OVERLAY_MASK_EDGES = 1, OVERLAY_SURFACE_EDGES = 2, OVERLAY_EVERY_PIXEL = 3, OVERLAY_ALPHA = 4;
+const uint OVERLAY_DEPTH = 5, OVERLAY_INVOCATIONS = 6, OVERLAY_RATE = 7, OVERLAY_LIGHTS = 8, OVERLAY_EVICTIONS = 9;
 
 layout(local_size_x = GROUP_SIZE, local_size_y = GROUP_SIZE) in;
 layout(constant_id = 0) const uint OVERLAY = OVERLAY_MASKS;
@@ -78,6 +78,7 @@ vec3 overlay(ivec2 pixel, vec3 color) {
     case OVERLAY_MASKS: return mask_colors(pixel, grey);
     case OVERLAY_MASK_EDGES: return has_one_mask(pixel) ? 0.6 * color : ORANGE;
     case OVERLAY_SURFACE_EDGES: return has_several_surfaces(pixel) ? ORANGE : 0.6 * color;
+    case OVERLAY_EVERY_PIXEL: return mix(color, ORANGE, 0.65);
     case OVERLAY_ALPHA: return vec3(mean_alpha(pixel));
     case OVERLAY_DEPTH: return vec3(nearness(pixel));
     case OVERLAY_INVOCATIONS: return number == 0 ? grey : shade * heat(log2(float(number)) / 4.0);

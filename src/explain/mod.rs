@@ -14,6 +14,7 @@ use crate::features::{Route, density_map, resolve, shading_rate};
 use crate::gpu::Chain;
 use crate::mode::{Base, Mode, RateSource, RateVia};
 use crate::plan::{Drawing, DriverResolve, ImagePlan, ListRule, Plan, Raster, Traits};
+use crate::tour::{LESSONS, Lesson};
 
 /// Rows on one subject.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -60,7 +61,11 @@ pub fn explain(plan: &Plan, caps: &Caps) -> Vec<Section> {
         section("Passes", passes(plan)),
     ];
     sections.extend(pipelines::sections(plan));
-    sections.extend([section("Filters", filters(plan)), section("Memory", memory(plan))]);
+    sections.extend([
+        section("Filters", filters(plan)),
+        section("Memory", memory(plan)),
+        section("Examples in raw Vulkan", examples(plan)),
+    ]);
     sections.retain(|section| !section.rows.is_empty());
     sections
 }
@@ -178,6 +183,12 @@ fn filters(plan: &Plan) -> Vec<Row> {
         Vec::from_iter(plan.filters.passes().into_iter().map(|(name, shader)| row(name, pipelines::source(shader))));
     rows.extend((plan.settling_frames() > 1).then(|| row("frames to settle", plan.settling_frames())));
     rows
+}
+
+/// A headline feature's lesson has the feature's name.
+fn examples(plan: &Plan) -> Vec<Row> {
+    let is_used = |lesson: &&Lesson| plan.decisions.iter().any(|decision| decision.name == lesson.name);
+    LESSONS.iter().filter(is_used).filter_map(|lesson| Some(row(lesson.name, lesson.example()?))).collect()
 }
 
 fn memory(plan: &Plan) -> Vec<Row> {

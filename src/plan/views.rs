@@ -1,7 +1,7 @@
 //! Planning the views: what is drawn to measure them, and what is laid over the picture to show them.
 
 use super::{Drawing, Output, Probe, Role};
-use crate::mode::{Base, DepthResolve, Mode, View};
+use crate::mode::{Base, Deferred, DepthResolve, Mode, View};
 use crate::shaders::*;
 
 /// A view that is drawn over the finished picture, from the probe's images or else the picture's own.
@@ -17,6 +17,9 @@ impl OverlayPlan {
     pub(super) fn new(view: View, drawing: &Drawing) -> Option<Self> {
         let (kind, reads): (u32, &[Role]) = match view {
             View::Masks => (OVERLAY_MASKS, &[Role::Mask]),
+            View::Edges if drawing.deferred() == Some(Deferred::All) && drawing.samples() > 1 => {
+                (OVERLAY_EVERY_PIXEL, &[])
+            }
             View::Edges if drawing.deferred().is_some() => {
                 (OVERLAY_SURFACE_EDGES, &[Role::Albedo, Role::Normal, Role::Depth, Role::Mask])
             }

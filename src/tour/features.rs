@@ -16,8 +16,9 @@ pub const SAMPLE_LOCATIONS: Lesson = Lesson {
                frame, the standard pattern is already a rotated grid.",
     mode: "msaa4+locations=rotated",
     versus: "msaa4+locations=ordered",
-    zoom: 2,
+    zoom: 3,
     controls: &[
+        Control::Locations,
         Control::Choice {
             label: "Pattern",
             edits: &[
@@ -37,7 +38,6 @@ pub const SAMPLE_LOCATIONS: Lesson = Lesson {
                 ("16", "msaa16+locations=rotated"),
             ],
         },
-        Control::Locations,
         Control::Knob { label: "Slope in degrees", index: 0, range: [0.2, 4.0] },
     ],
     knobs: &[0.8],
@@ -53,7 +53,8 @@ pub const MIXED_SAMPLES: Lesson = Lesson {
            share into opacity.",
     look_for: "The separate shards, drawn back to front, look like full MSAA for much less memory. The meshes below \
                crack along every shared edge: two half coverages blend to three quarters, not to one.",
-    use_when: "Use it for 2D shapes and stencilled paths drawn in order. It does not suit meshes.",
+    use_when: "Use it for 2D shapes and stencilled paths drawn in order. Meshes need a depth pre-pass and additive \
+               blending, as in the example.",
     mode: "mixed8/1+modulate=rgba",
     versus: "msaa8",
     controls: &[
@@ -115,6 +116,7 @@ pub const SAMPLE_SHADING: Lesson = Lesson {
         Control::Views(&["picture", "invocations", "colors"]),
         Control::Knob { label: "Fineness", index: 0, range: [2.0, 30.0] },
     ],
+    counts_invocations: true,
     knobs: &[12.0],
     content: zone_plate::build,
     ..FEATURE
@@ -130,6 +132,7 @@ pub const SHADING_RATE: Lesson = Lesson {
     use_when: "Use it where shading is costly and detail is not seen: smooth, dark, blurred or peripheral areas.",
     mode: "msaa4+rate=2x2",
     versus: "msaa4",
+    zoom: 2,
     controls: &[
         Control::Choice {
             label: "Per draw",
@@ -179,9 +182,9 @@ pub const POST_DEPTH_COVERAGE: Lesson = Lesson {
     title: "Post-depth coverage",
     what: "A shader's input mask normally holds the samples that its triangle covers. With \
            VK_EXT_post_depth_coverage it holds only those that also passed the depth test.",
-    look_for: "Both sides mark a pixel for per-sample lighting when its mask is not full. Where two faces pass \
-               through each other, each covers the whole pixel, so the plain mask misses the line and the picture \
-               shows it jagged. The post-depth mask finds it.",
+    look_for: "Orange marks a pixel for per-sample lighting when its mask is not full. Where two faces pass through \
+               each other, as all over the wall, each covers the whole pixel. The plain mask misses those lines, and \
+               the picture shows them jagged. The post-depth mask finds them.",
     use_when: "Use it whenever a shader acts on its mask: edge classification, or order-independent transparency.",
     mode: "msaa4+post-depth+deferred=edges",
     versus: "msaa4+deferred=edges+classify=input",
@@ -194,7 +197,7 @@ pub const POST_DEPTH_COVERAGE: Lesson = Lesson {
         MSAA_COUNTS,
         Control::Views(&["edges", "masks", "picture"]),
     ],
-    content: crystals::build,
+    content: crystals::before_wall,
     ..FEATURE
 };
 

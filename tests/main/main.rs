@@ -10,6 +10,8 @@ mod coverage;
 mod explain;
 mod fallbacks;
 mod faults;
+#[cfg(target_os = "linux")]
+mod faulty_loader;
 mod filters;
 mod gltf;
 mod inspect;
@@ -18,6 +20,7 @@ mod plan;
 mod precision;
 mod random;
 mod rig;
+mod saved;
 mod shortcuts;
 mod source;
 mod sweep;
