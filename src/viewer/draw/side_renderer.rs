@@ -41,7 +41,7 @@ impl SideRenderer {
             planned: planned.clone(),
             last: None,
             owed: plan.settling_frames(),
-            is_long: plan.picture.samples > MAX_SAMPLES,
+            is_long: plan.picture.samples() > MAX_SAMPLES,
             counted: None,
             inspected: None,
             renderer,

@@ -11,7 +11,7 @@ use anyhow::Result;
 use glam::UVec2;
 
 use crate::caps::{Caps, DeviceKind};
-use crate::gpu::{Binding, Buffer, Commands, Device, Memory, Pipeline, Slice, Slot};
+use crate::gpu::{Binding, Buffer, Commands, Device, Memory, Pipeline, Slice};
 use crate::measure::timing::WARM_UP;
 use crate::shaders;
 
@@ -36,7 +36,7 @@ pub struct WarmUp {
 impl WarmUp {
     pub fn new(device: &Arc<Device>, caps: &Caps) -> Result<Self> {
         let work = || -> Result<_> {
-            let pipeline = Pipeline::compute(device, shaders::VIEWER_WARM_UP_COMP.plain(), &[Slot::Buffer], &[])?;
+            let pipeline = Pipeline::compute(device, shaders::VIEWER_WARM_UP_COMP.plain(), &Vec::new())?;
             Ok((pipeline, Buffer::new(device, "warm-up", 16, Memory::GpuOnly)?.whole()))
         };
         let work = (caps.device.kind != DeviceKind::Cpu).then(work).transpose()?;

@@ -57,11 +57,12 @@ impl Compositor {
         .context("cannot build the panels' renderer")?;
         let (vertex, fragment) = (shaders::RENDER_FULLSCREEN_VERT.plain(), shaders::VIEWER_PICTURES_FRAG.plain());
         let pictures = Graphics {
-            constants: vec![encodes(format).into()],
+            constants: shaders::viewer_pictures_frag::Constants { target_encodes: encodes(format) }.named(),
             colors: vec![ColorTarget { format, blend: Blend::Replace }],
             ..Graphics::new("pictures", vertex, Some(fragment))
         };
-        let pipeline = Pipeline::graphics(device, &Layout::new(device, &[&[Slot::Texture; 2]])?, &pictures)?;
+        let pipeline =
+            Pipeline::graphics(device, &Layout::new(device, &[shaders::viewer_pictures_frag::SET0])?, &pictures)?;
         Ok(Self { format, egui, font: None, pipeline, copies: [None, None] })
     }
 
