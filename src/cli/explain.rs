@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::app::saved::{Alternative, NO_ALTERNATIVE};
 use crate::app::target::{Target, parse_mode, parse_size};
 use crate::app::{CapsSource, Options, Survey, print, text};
-use crate::explain::{Section, explain, typical_content};
+use crate::explain::{Section, code, explain, typical_content};
 use crate::features::Route;
 use crate::mode::Mode;
 use crate::plan::{Traits, plan};
@@ -25,6 +25,9 @@ pub(super) struct Arguments {
     /// The picture's width and height
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     size: UVec2,
+    /// Print it as C: the query, the device, the images, the pipelines, the commands and the GLSL
+    #[arg(long)]
+    code: bool,
     #[command(flatten)]
     source: CapsSource,
 }
@@ -37,13 +40,17 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     let plan = plan(options.request(arguments.mode.clone(), arguments.size, content)?, caps)?;
     let sections = explain(&plan, caps);
     let alternative = Alternative::to(&plan);
-    if !options.json {
-        let offer = match &alternative {
-            Some(other) => format!("{} To see it there, use --caps {}", other.summary(), other.name),
-            None => NO_ALTERNATIVE.to_owned(),
-        };
-        let offer = (plan.route() != Route::Native).then_some(offer);
-        return print(Vec::from_iter(sections.iter().map(section).chain(offer)).join("\n\n"));
+    let offer = (plan.route() != Route::Native).then(|| match &alternative {
+        Some(other) => format!("{} To see it there, use --caps {}", other.summary(), other.name),
+        None => NO_ALTERNATIVE.to_owned(),
+    });
+    let code = arguments.code.then(|| code(&plan, caps));
+    match (options.json, &code) {
+        (true, _) => {}
+        (_, Some(code)) => {
+            return print(offer.map(|offer| format!("// {offer}\n")).unwrap_or_default() + code.trim_end());
+        }
+        _ => return print(Vec::from_iter(sections.iter().map(section).chain(offer)).join("\n\n")),
     }
     let extensions = caps.device_request(&plan.needs).extensions;
     let attachments = plan.picture.images.iter().map(|image| {
@@ -70,6 +77,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
         "attachments": Vec::from_iter(attachments),
         "memory_bytes": plan.memory_bytes(),
         "native_on": alternative,
+        "code": code,
         "sections": sections,
     }))
 }

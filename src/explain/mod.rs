@@ -1,13 +1,19 @@
-//! The Vulkan that a plan becomes, as titled rows for a terminal or a panel.
+//! The Vulkan that a plan becomes, as titled rows for a terminal or a panel, or as C.
 //!
 //! Nothing here decides anything. It prints the plan, and the same descriptions that the renderer builds from.
 
+mod code;
 mod pipelines;
-mod structs;
+mod reflect;
+mod value;
 
 use ash::vk;
 use bytesize::ByteSize;
 use serde::Serialize;
+
+pub use code::code;
+pub use reflect::chained;
+pub use value::{Struct, Value};
 
 use crate::caps::Caps;
 use crate::features::{Route, density_map, resolve, shading_rate};
@@ -101,8 +107,10 @@ fn device(plan: &Plan, caps: &Caps) -> Vec<Row> {
         row("in every mode", "Vulkan 1.3, bufferDeviceAddress, fragmentStoresAndAtomics and independentBlend"),
         row("extensions", if extensions.is_empty() { "none".into() } else { extensions.join("\n") }),
     ];
-    let descriptions = [&[format!("Vk{:?}", request.features)], request.chain.descriptions()].concat();
-    rows.extend(descriptions.iter().filter_map(|description| structs::enabled_features(description)));
+    // SAFETY: it holds no pointers.
+    let core = unsafe { reflect::reflect_struct(&request.features) };
+    let structs = [core].into_iter().chain(chained(&request.chain)).filter(|features| !features.enabled().is_empty());
+    rows.extend(structs.map(|features| row(features.name, features.enabled().join("\n"))));
     rows
 }
 
@@ -146,7 +154,7 @@ fn passes(plan: &Plan) -> Vec<Row> {
         true => row("pre-pass", "depth and triangle IDs, in a pass of their own"),
     }));
     rows.push(row("geometry", geometry));
-    rows.extend(pass_chain(picture).descriptions().iter().map(|description| structs::fields(description)));
+    rows.extend(chained(&pass_chain(picture, vk::ImageView::null())).iter().map(Struct::row));
     rows.extend(picture.deferred().map(|which| row("lighting", format!("deferred, per sample at: {which}"))));
     rows.extend((picture.queue_capacity() > 0).then(|| row("edges", "queued, and lit side by side in later rounds")));
     rows.push(row(
@@ -163,16 +171,16 @@ fn passes(plan: &Plan) -> Vec<Row> {
     rows
 }
 
-/// What is chained to `VkRenderingInfo`, with no image behind it.
-fn pass_chain(drawing: &Drawing) -> Chain {
+/// What is chained to `VkRenderingInfo`, given the view of any rate tiles.
+fn pass_chain(drawing: &Drawing, tiles: vk::ImageView) -> Chain {
     let mut chain = Chain::default();
     if drawing.driver().resolve == Some(DriverResolve::SingleSampled) {
         resolve::render_to_single_sampled(&mut chain, drawing.samples());
     }
     match drawing.rates.as_ref().filter(|rates| rates.tiles.is_some()).map(|rates| (drawing.driver().rates, rates.tile))
     {
-        Some((Some(RateVia::Khr), tile)) => shading_rate::chain_attachment(&mut chain, vk::ImageView::null(), tile),
-        Some((Some(RateVia::Density), _)) => density_map::chain_attachment(&mut chain, vk::ImageView::null()),
+        Some((Some(RateVia::Khr), tile)) => shading_rate::chain_attachment(&mut chain, tiles, tile),
+        Some((Some(RateVia::Density), _)) => density_map::chain_attachment(&mut chain, tiles),
         _ => {}
     }
     chain

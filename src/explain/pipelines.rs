@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::{Row, Section, row, section, structs};
+use super::{Row, Section, chained, row, section};
 use crate::gpu::{Blend, Graphics, Spirv};
 use crate::plan::{MaterialKind, PipelineKey, Plan, Stage};
 use crate::render::describe_pipeline;
@@ -23,23 +23,49 @@ const GLSL: &[(&str, &str)] = &[
     ("CORNERS", "flat in vec4 v_corners[3]; to compute coverage from"),
 ];
 
-pub(super) fn sections(plan: &Plan) -> Vec<Section> {
+/// A pipeline for one kind of surface.
+pub(super) struct SurfacePipeline {
+    pub key: PipelineKey,
+    /// For a reader.
+    pub title: String,
+    /// Identifiers, for it and for its kind of surface.
+    pub name: String,
+    pub surfaces: &'static str,
+}
+
+/// The picture's pipelines for the kinds of surface that its content has, the main one for opaque surfaces first.
+pub(super) fn surface_pipelines(plan: &Plan) -> Vec<SurfacePipeline> {
     let (picture, content) = (&plan.picture, plan.request.content);
+    let plain = Material::default();
     let materials = [
-        ("opaque surfaces", Material::default(), true),
-        ("cut-outs", Material { alpha: Alpha::Mask(0.5), ..Material::default() }, content.alpha),
-        ("stencilling a path", Material { stencil: Stencil::Toggle, ..Material::default() }, content.stencil),
-        ("covering a path", Material { stencil: Stencil::Cover, ..Material::default() }, content.stencil),
+        ("opaque", "opaque surfaces", Material::default(), true),
+        ("cutouts", "cut-outs", Material { alpha: Alpha::Mask(0.5), ..plain.clone() }, content.alpha),
+        ("stencil", "stencilling a path", Material { stencil: Stencil::Toggle, ..plain.clone() }, content.stencil),
+        ("cover", "covering a path", Material { stencil: Stencil::Cover, ..plain }, content.stencil),
     ];
-    let mut sections: Vec<Section> = Vec::new();
-    for (subject, material, _) in materials.into_iter().filter(|(.., drawn)| *drawn) {
+    let mut pipelines = Vec::new();
+    for (surfaces, subject, material, _) in materials.into_iter().filter(|(.., drawn)| *drawn) {
         let mut keys =
             Vec::from_iter(picture.pipeline_keys(&[MaterialKind::new(picture, &material, Topology::Triangles)]));
-        // Patterns and viewports change the same state in every pipeline, so once is enough.
-        keys.retain(|key| key.phase + key.viewport == 0 || (sections.is_empty() && key.stage == Stage::Main));
         keys.sort_by_key(|key| (key.stage != Stage::Main, key.phase, key.viewport));
-        for key in keys {
-            let (title, rows) = (title(subject, key), rows(&describe_pipeline(picture, key)));
+        pipelines.extend(keys.into_iter().map(|key| {
+            let (stage, prepass) =
+                if key.stage == Stage::Prepass { ("Pre-pass pipeline", "_prepass") } else { ("Pipeline", "") };
+            let (frames, odd) = if key.phase > 0 { (" in odd frames", "_odd") } else { ("", "") };
+            let (side, right) = if key.viewport > 0 { (" on the right", "_right") } else { ("", "") };
+            let title = format!("{stage} for {subject}{frames}{side}");
+            SurfacePipeline { key, title, name: [surfaces, prepass, odd, right].concat(), surfaces }
+        }));
+    }
+    pipelines
+}
+
+pub(super) fn sections(plan: &Plan) -> Vec<Section> {
+    let mut sections: Vec<Section> = Vec::new();
+    for SurfacePipeline { key, title, surfaces, .. } in surface_pipelines(plan) {
+        // Patterns and viewports change the same state in every pipeline, so once is enough.
+        if key.phase + key.viewport == 0 || (surfaces == "opaque" && key.stage == Stage::Main) {
+            let rows = rows(&describe_pipeline(&plan.picture, key));
             sections.push(match sections.first() {
                 Some(first) => section(format!("{title}, where it differs"), differences(rows, &first.rows)),
                 None => section(title, rows),
@@ -47,13 +73,6 @@ pub(super) fn sections(plan: &Plan) -> Vec<Section> {
         }
     }
     sections
-}
-
-fn title(subject: &str, key: PipelineKey) -> String {
-    let stage = if key.stage == Stage::Prepass { "Pre-pass pipeline" } else { "Pipeline" };
-    let frames = if key.phase > 0 { " in odd frames" } else { "" };
-    let side = if key.viewport > 0 { " on the right" } else { "" };
-    format!("{stage} for {subject}{frames}{side}")
 }
 
 fn differences(rows: Vec<Row>, first: &[Row]) -> Vec<Row> {
@@ -78,7 +97,7 @@ fn rows(pipeline: &Graphics) -> Vec<Row> {
         ("the pipeline", &pipeline.chain),
     ];
     for (owner, chain) in chains {
-        let structs = chain.descriptions().iter().map(|description| structs::fields(description));
+        let structs = chained(chain).into_iter().map(|link| link.row());
         rows.extend(structs.map(|link| Row { value: format!("in the pNext of {owner}\n{}", link.value), ..link }));
     }
     rows.extend(

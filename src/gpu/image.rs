@@ -49,6 +49,20 @@ impl ImageDesc {
         }
     }
 
+    /// The struct that creates it.
+    pub fn create_info(&self) -> vk::ImageCreateInfo<'static> {
+        let mutable = self.sampled_as.map_or(vk::ImageCreateFlags::empty(), |_| vk::ImageCreateFlags::MUTABLE_FORMAT);
+        vk::ImageCreateInfo::default()
+            .flags(self.flags | mutable)
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(self.format)
+            .extent(vk::Extent3D { width: self.size.x, height: self.size.y, depth: 1 })
+            .mip_levels(self.levels)
+            .array_layers(self.layers.unwrap_or(1))
+            .samples(vk::SampleCountFlags::from_raw(self.samples))
+            .usage(self.usage)
+    }
+
     /// An image that compute shaders write, and that can be sampled, cleared and copied.
     pub fn storage(name: &'static str, size: UVec2, format: vk::Format) -> Self {
         use vk::ImageUsageFlags as Usage;
@@ -76,16 +90,7 @@ pub(super) struct ImageInner {
 impl Image {
     /// Creates an image with undefined contents. A transient one gets lazily allocated memory if there is any.
     pub fn new(device: &Arc<Device>, desc: ImageDesc) -> Result<Self> {
-        let mutable = desc.sampled_as.map_or(vk::ImageCreateFlags::empty(), |_| vk::ImageCreateFlags::MUTABLE_FORMAT);
-        let info = vk::ImageCreateInfo::default()
-            .flags(desc.flags | mutable)
-            .image_type(vk::ImageType::TYPE_2D)
-            .format(desc.format)
-            .extent(vk::Extent3D { width: desc.size.x, height: desc.size.y, depth: 1 })
-            .mip_levels(desc.levels)
-            .array_layers(desc.layers.unwrap_or(1))
-            .samples(vk::SampleCountFlags::from_raw(desc.samples))
-            .usage(desc.usage);
+        let info = desc.create_info();
         // SAFETY: the struct holds no pointers.
         let raw = unsafe { device.raw.create_image(&info, None) }.with_context(|| {
             format!("cannot create {} at {}×{}; try a smaller size", desc.name, desc.size.x, desc.size.y)
@@ -149,7 +154,7 @@ impl Image {
 }
 
 /// The aspects that a format has.
-pub(super) fn aspects(format: vk::Format) -> vk::ImageAspectFlags {
+pub fn aspects(format: vk::Format) -> vk::ImageAspectFlags {
     use vk::ImageAspectFlags as Aspect;
     match format {
         vk::Format::UNDEFINED => Aspect::NONE,

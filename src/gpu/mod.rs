@@ -29,9 +29,9 @@ pub use chain::Chain;
 pub use commands::Commands;
 pub use descriptors::{Binding, DescriptorPool, Layout, Sampler};
 pub use device::{Device, DeviceRequest};
-pub use image::{Image, ImageDesc};
+pub use image::{Image, ImageDesc, aspects};
 pub use instance::Instance;
-pub use pass::{Attachment, Load, Pass, Region};
+pub use pass::{Attachment, Load, Pass, Region, attachment_info, rendering_info};
 pub use pipeline::{Blend, ColorTarget, DepthTest, Graphics, Multisample, Pipeline, VertexLayout};
 pub use usage::Use;
 

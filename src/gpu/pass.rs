@@ -119,19 +119,8 @@ impl Commands {
     pub fn render(&mut self, pass: &Pass, draw: impl FnOnce(&mut Self)) {
         let colors = Vec::from_iter(pass.colors.iter().map(|color| self.attach(color, Use::ColorAttachment)));
         let depth_stencil = pass.depth_stencil.map(|attachment| self.attach(&attachment, Use::DepthAttachment));
-        let mut info = vk::RenderingInfo { p_next: pass.chain.head(), ..Default::default() }
-            .render_area(pass.area.rect())
-            .layer_count(1)
-            .color_attachments(&colors);
-        if let (Some(attachment), Some(described)) = (pass.depth_stencil, &depth_stencil) {
-            let aspects = aspects(attachment.image.desc().format);
-            if aspects.contains(vk::ImageAspectFlags::DEPTH) {
-                info = info.depth_attachment(described);
-            }
-            if aspects.contains(vk::ImageAspectFlags::STENCIL) {
-                info = info.stencil_attachment(described);
-            }
-        }
+        let formats = pass.depth_stencil.map(|attachment| attachment.image.desc().format);
+        let info = rendering_info(pass.area, &colors, depth_stencil.as_ref().zip(formats), &pass.chain);
         // SAFETY: the buffer is recording, and the attachments are retained and in the layouts named.
         unsafe { self.device.raw.cmd_begin_rendering(self.raw(), &info) };
         self.viewport(vk::Viewport::default().width(pass.size.x as f32).height(pass.size.y as f32).max_depth(1.0));
@@ -200,32 +189,65 @@ impl Commands {
 
     fn attach(&mut self, attachment: &Attachment, usage: Use) -> vk::RenderingAttachmentInfo<'static> {
         self.use_image(attachment.image, usage);
-        let layout = usage.scope().2;
-        let (load, clear) = match attachment.load {
-            Load::Color(float32) => {
-                (vk::AttachmentLoadOp::CLEAR, vk::ClearValue { color: vk::ClearColorValue { float32 } })
-            }
-            Load::Depth(depth) => (
-                vk::AttachmentLoadOp::CLEAR,
-                vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 } },
-            ),
-            Load::Keep => (vk::AttachmentLoadOp::LOAD, Default::default()),
-            Load::Discard => (vk::AttachmentLoadOp::DONT_CARE, Default::default()),
-        };
-        let store = if attachment.store { vk::AttachmentStoreOp::STORE } else { vk::AttachmentStoreOp::DONT_CARE };
-        let mut info = vk::RenderingAttachmentInfo::default()
-            .image_view(attachment.image.layer_view(attachment.layer))
-            .image_layout(layout)
-            .load_op(load)
-            .store_op(store)
-            .clear_value(clear);
-        if let Some((mode, target)) = attachment.resolve {
-            info = info.resolve_mode(mode).resolve_image_layout(layout);
-            if let Some(target) = target {
-                self.use_image(target, usage);
-                info = info.resolve_image_view(target.layer_view(0));
-            }
-        }
-        info
+        let target = attachment.resolve.and_then(|(_, target)| target).inspect(|target| self.use_image(target, usage));
+        let resolve =
+            attachment.resolve.map(|(mode, _)| (mode, target.map(|target| target.layer_view(0)).unwrap_or_default()));
+        attachment_info(
+            attachment.image.layer_view(attachment.layer),
+            usage,
+            attachment.load,
+            attachment.store,
+            resolve,
+        )
     }
+}
+
+/// The struct that begins a pass. The depth or stencil attachment comes with its format.
+pub fn rendering_info<'a>(
+    area: Region,
+    colors: &'a [vk::RenderingAttachmentInfo],
+    depth_stencil: Option<(&'a vk::RenderingAttachmentInfo, vk::Format)>,
+    chain: &'a Chain,
+) -> vk::RenderingInfo<'a> {
+    let having = |aspect: vk::ImageAspectFlags| {
+        let attachment = depth_stencil.filter(|(_, format)| aspects(*format).contains(aspect));
+        attachment.map_or(std::ptr::null(), |(attachment, _)| std::ptr::from_ref(attachment))
+    };
+    let info = vk::RenderingInfo {
+        p_next: chain.head(),
+        p_depth_attachment: having(vk::ImageAspectFlags::DEPTH),
+        p_stencil_attachment: having(vk::ImageAspectFlags::STENCIL),
+        ..Default::default()
+    };
+    info.render_area(area.rect()).layer_count(1).color_attachments(colors)
+}
+
+/// The struct for one attachment.
+pub fn attachment_info(
+    view: vk::ImageView,
+    usage: Use,
+    load: Load,
+    store: bool,
+    resolve: Option<(vk::ResolveModeFlags, vk::ImageView)>,
+) -> vk::RenderingAttachmentInfo<'static> {
+    let layout = usage.scope().2;
+    let (load, clear) = match load {
+        Load::Color(float32) => {
+            (vk::AttachmentLoadOp::CLEAR, vk::ClearValue { color: vk::ClearColorValue { float32 } })
+        }
+        Load::Depth(depth) => (
+            vk::AttachmentLoadOp::CLEAR,
+            vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 } },
+        ),
+        Load::Keep => (vk::AttachmentLoadOp::LOAD, Default::default()),
+        Load::Discard => (vk::AttachmentLoadOp::DONT_CARE, Default::default()),
+    };
+    let info = vk::RenderingAttachmentInfo::default()
+        .image_view(view)
+        .image_layout(layout)
+        .load_op(load)
+        .store_op(if store { vk::AttachmentStoreOp::STORE } else { vk::AttachmentStoreOp::DONT_CARE })
+        .clear_value(clear);
+    resolve
+        .map_or(info, |(mode, target)| info.resolve_mode(mode).resolve_image_view(target).resolve_image_layout(layout))
 }

@@ -164,47 +164,10 @@ impl Pipeline {
         stages
             .extend(fragment.iter().map(|(module, constants)| module.stage(vk::ShaderStageFlags::FRAGMENT, constants)));
 
-        let (buffers, attributes) = desc.vertex_layout.map(VertexLayout::describe).unwrap_or_default();
-        let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
-            .vertex_binding_descriptions(&buffers)
-            .vertex_attribute_descriptions(&attributes);
-        let assembly =
-            vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-        let viewport = vk::PipelineViewportStateCreateInfo { p_next: desc.viewport_chain.head(), ..Default::default() }
-            .viewport_count(1)
-            .scissor_count(1);
-        let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-        let (multisample, depth_stencil) = (desc.multisample.state(), desc.depth_stencil_state());
-        let blends = Vec::from_iter(desc.colors.iter().map(|target| target.blend.state()));
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
-        use vk::DynamicState as State;
-        let states =
-            [&[State::VIEWPORT, State::SCISSOR, State::CULL_MODE, State::FRONT_FACE], &desc.dynamic[..]].concat();
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&states);
-
-        let formats = Vec::from_iter(desc.colors.iter().map(|target| target.format));
-        let format_of = |aspect: vk::ImageAspectFlags| {
-            Some(desc.depth_stencil_format).filter(|&format| aspects(format).contains(aspect)).unwrap_or_default()
-        };
-        let rendering = vk::PipelineRenderingCreateInfo { p_next: desc.chain.head(), ..Default::default() }
-            .color_attachment_formats(&formats)
-            .depth_attachment_format(format_of(vk::ImageAspectFlags::DEPTH))
-            .stencil_attachment_format(format_of(vk::ImageAspectFlags::STENCIL));
-        let info =
-            vk::GraphicsPipelineCreateInfo { p_next: std::ptr::from_ref(&rendering).cast(), ..Default::default() }
-                .flags(desc.flags)
-                .stages(&stages)
-                .vertex_input_state(&vertex_input)
-                .input_assembly_state(&assembly)
-                .viewport_state(&viewport)
-                .rasterization_state(&raster)
-                .multisample_state(&multisample)
-                .depth_stencil_state(&depth_stencil)
-                .color_blend_state(&blend)
-                .dynamic_state(&dynamic)
-                .layout(layout.raw);
         // SAFETY: everything that `info` points to outlives the call.
-        let built = unsafe { device.raw.create_graphics_pipelines(device.pipeline_cache, &[info], None) };
+        let built = desc.with_create_info(&stages, layout.raw, |info| unsafe {
+            device.raw.create_graphics_pipelines(device.pipeline_cache, &[*info], None)
+        });
         Self::own(
             device,
             &desc.name,
@@ -240,6 +203,55 @@ impl Drop for PipelineInner {
 }
 
 impl Graphics {
+    /// Lends the struct that creates it.
+    pub fn with_create_info<T>(
+        &self,
+        stages: &[vk::PipelineShaderStageCreateInfo],
+        layout: vk::PipelineLayout,
+        with: impl FnOnce(&vk::GraphicsPipelineCreateInfo) -> T,
+    ) -> T {
+        let (buffers, attributes) = self.vertex_layout.map(VertexLayout::describe).unwrap_or_default();
+        let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&buffers)
+            .vertex_attribute_descriptions(&attributes);
+        let assembly =
+            vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let viewport = vk::PipelineViewportStateCreateInfo { p_next: self.viewport_chain.head(), ..Default::default() }
+            .viewport_count(1)
+            .scissor_count(1);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+        let (multisample, depth_stencil) = (self.multisample.state(), self.depth_stencil_state());
+        let blends = Vec::from_iter(self.colors.iter().map(|target| target.blend.state()));
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
+        use vk::DynamicState as State;
+        let states =
+            [&[State::VIEWPORT, State::SCISSOR, State::CULL_MODE, State::FRONT_FACE], &self.dynamic[..]].concat();
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&states);
+
+        let formats = Vec::from_iter(self.colors.iter().map(|target| target.format));
+        let format_of = |aspect: vk::ImageAspectFlags| {
+            Some(self.depth_stencil_format).filter(|&format| aspects(format).contains(aspect)).unwrap_or_default()
+        };
+        let rendering = vk::PipelineRenderingCreateInfo { p_next: self.chain.head(), ..Default::default() }
+            .color_attachment_formats(&formats)
+            .depth_attachment_format(format_of(vk::ImageAspectFlags::DEPTH))
+            .stencil_attachment_format(format_of(vk::ImageAspectFlags::STENCIL));
+        let info =
+            vk::GraphicsPipelineCreateInfo { p_next: std::ptr::from_ref(&rendering).cast(), ..Default::default() }
+                .flags(self.flags)
+                .stages(stages)
+                .vertex_input_state(&vertex_input)
+                .input_assembly_state(&assembly)
+                .viewport_state(&viewport)
+                .rasterization_state(&raster)
+                .multisample_state(&multisample)
+                .depth_stencil_state(&depth_stencil)
+                .color_blend_state(&blend)
+                .dynamic_state(&dynamic)
+                .layout(layout);
+        with(&info)
+    }
+
     fn depth_stencil_state(&self) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
         vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(self.depth.is_some())

@@ -28,7 +28,8 @@ pub enum Use {
 }
 
 impl Use {
-    pub(super) fn scope(self) -> (Stage, Access, Layout) {
+    /// The stages and accesses that it stands for, and an image's layout during it.
+    pub fn scope(self) -> (Stage, Access, Layout) {
         let shaders = Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER | Stage::COMPUTE_SHADER;
         let color = Access::COLOR_ATTACHMENT_READ | Access::COLOR_ATTACHMENT_WRITE;
         match self {

@@ -1,12 +1,12 @@
 //! A drawing's rendering passes: what each draws, and how its attachments start and end.
 
 use ash::vk::ResolveModeFlags;
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 
 use super::{Access, Drawing, DriverResolve, ImagePlan, Output, Role, Stage};
 use crate::features::resolve;
 use crate::filters::FAR;
-use crate::gpu::Load;
+use crate::gpu::{Load, Region};
 
 /// One rendering pass.
 #[derive(Clone, Debug)]
@@ -64,6 +64,14 @@ impl Drawing {
             (Role::Depth, _) => depth.map(|mode| (resolve::flag(mode), Some(Role::ResolvedDepth))),
             _ => None,
         }
+    }
+
+    /// The strips of an area that each have a pipeline rate of their own.
+    pub fn viewports(&self, area: Region) -> impl Iterator<Item = (usize, Region)> {
+        let (size, count) = (self.size, self.rates.as_ref().map_or(1, |rates| rates.viewports.len() as u32));
+        let width = size.x.div_ceil(count).next_multiple_of(8);
+        let strip = move |index: u32| Region { origin: UVec2::new(index * width, 0), size: UVec2::new(width, size.y) };
+        (0..count).filter_map(move |index| Some((index as usize, strip(index).intersection(area)?)))
     }
 
     /// The image with a role, if passes draw to it.

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
-use glam::UVec2;
 use rayon::prelude::*;
 
 use super::Content;
@@ -180,7 +179,7 @@ impl GeometryPass {
         commands.render(&pass, |commands| {
             commands.viewport(self.uniforms[prepared.phase].viewport());
             for &stage in plan.stages {
-                for (viewport, region) in self.viewports(area) {
+                for (viewport, region) in drawing.viewports(area) {
                     commands.scissor(region);
                     let key = |draw: &Draw| PipelineKey {
                         kind: self.kinds[draw.mesh].reduced_for(drawing, stage),
@@ -215,15 +214,6 @@ impl GeometryPass {
             clusters: Binding::Input(&self.clusters.sets),
         };
         commands.descriptors(&self.layout, 0, &set.in_order())
-    }
-
-    /// The strips of an area that each have a pipeline rate of their own.
-    fn viewports(&self, area: Region) -> impl Iterator<Item = (usize, Region)> {
-        let (size, count) =
-            (self.drawing.size, self.drawing.rates.as_ref().map_or(1, |rates| rates.viewports.len() as u32));
-        let width = size.x.div_ceil(count).next_multiple_of(8);
-        let strip = move |index: u32| Region { origin: UVec2::new(index * width, 0), size: UVec2::new(width, size.y) };
-        (0..count).filter_map(move |index| Some((index as usize, strip(index).intersection(area)?)))
     }
 
     fn bind<'a>(

@@ -26,6 +26,7 @@ pub use content::Content;
 pub use drawing::describe_pipeline;
 pub use draws::Triangle;
 pub use probe::{Log, LoggedFragment};
+pub use rate_tiles::describe_rate_tiles;
 
 use crate::caps::Gpu;
 use crate::filters::{self, Filters};

@@ -32,24 +32,27 @@ pub(super) struct RateTiles {
     tile: UVec2,
 }
 
+/// The image of a drawing that has tiles.
+pub fn describe_rate_tiles(drawing: &Drawing) -> Option<ImageDesc> {
+    let tile = drawing.rates.as_ref().filter(|rates| rates.tiles.is_some())?.tile;
+    let (format, usage) = match drawing.driver().rates {
+        None => (vk::Format::R8_UINT, Usage::SAMPLED),
+        Some(RateVia::Khr | RateVia::Image) => (vk::Format::R8_UINT, Usage::SAMPLED | shading_rate::ATTACHMENT_USAGE),
+        Some(RateVia::Density) => (vk::Format::R8G8_UNORM, density_map::USAGE),
+    };
+    Some(ImageDesc::new("rate tiles", (drawing.size + tile - 1) / tile, format, usage | Usage::TRANSFER_DST))
+}
+
 impl RateTiles {
     /// `None` for a drawing without tiles.
     pub fn new(device: &Arc<Device>, drawing: &Drawing) -> Result<Option<Self>> {
-        let Some(rates) = drawing.rates.as_ref().filter(|rates| rates.tiles.is_some()) else { return Ok(None) };
-        let (size, via) = (drawing.size, drawing.driver().rates);
-        let tiles = (size + rates.tile - 1) / rates.tile;
+        let (Some(rates), Some(desc)) = (&drawing.rates, describe_rate_tiles(drawing)) else { return Ok(None) };
+        let (size, via, tiles) = (drawing.size, drawing.driver().rates, desc.size);
         let densities = via == Some(RateVia::Density);
-        let (format, usage) = match via {
-            None => (vk::Format::R8_UINT, Usage::SAMPLED),
-            Some(RateVia::Khr | RateVia::Image) => {
-                (vk::Format::R8_UINT, Usage::SAMPLED | shading_rate::ATTACHMENT_USAGE)
-            }
-            Some(RateVia::Density) => (vk::Format::R8G8_UNORM, density_map::USAGE),
-        };
         let constants = shader::Constants { by_content: rates.tiles == Some(RateSource::Content), densities };
         let pixel_size = 1.0 / size.as_vec2();
         Ok(Some(Self {
-            image: Image::new(device, ImageDesc::new("rate tiles", tiles, format, usage | Usage::TRANSFER_DST))?,
+            image: Image::new(device, desc)?,
             packed: Buffer::new(
                 device,
                 "rate tiles",

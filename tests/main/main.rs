@@ -4,6 +4,8 @@ mod canvas;
 mod capture;
 mod check;
 mod cli;
+#[cfg(target_os = "linux")]
+mod code;
 mod common;
 mod compare;
 mod coverage;

@@ -8,7 +8,7 @@ use super::theme::{BRIGHT, ERROR, FAINT};
 use super::widgets::{self, aside, choice, side_picker};
 use crate::app::saved::{Alternative, NO_ALTERNATIVE};
 use crate::caps::Caps;
-use crate::explain::{Row, Section, explain};
+use crate::explain::{Row, Section, code, explain};
 use crate::features::Route;
 use crate::viewer::plans::Planned;
 use crate::viewer::session::Session;
@@ -69,7 +69,14 @@ pub fn show(ui: &mut Ui, session: &mut Session, explained: &mut Explained) {
     };
     let Explained { last, elsewhere } = explained;
     last.take_if(|last| !Arc::ptr_eq(&last.planned, planned));
-    let sections = last.get_or_insert_with(|| Explanation::new(planned, &session.caps)).choose(ui, elsewhere);
+    let explanation = last.get_or_insert_with(|| Explanation::new(planned, &session.caps));
+    let sections = explanation.choose(ui, elsewhere);
+    if ui.button("Copy as C").on_hover_text("As samplescope explain --code prints it").clicked() {
+        let other = explanation.alternative.as_ref().filter(|_| *elsewhere).map(|(other, _)| (&other.plan, other.caps));
+        let (plan, caps) = other.unwrap_or((&explanation.planned.plan, &session.caps));
+        ui.ctx().copy_text(code(plan, caps));
+        session.tell(Ok(format!("Copied {} on {} as C", plan.request.mode, caps.device.name)));
+    }
     ui.spacing_mut().indent = 14.0;
     for (index, section) in sections.iter().enumerate() {
         let header =

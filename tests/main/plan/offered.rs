@@ -8,6 +8,7 @@ use ash::vk::{self, ImageUsageFlags as Usage};
 
 use super::drawings;
 use samplescope::caps::{Caps, Format};
+use samplescope::explain::{Struct, chained};
 use samplescope::features::Feature;
 use samplescope::gpu::{Graphics, Spirv};
 use samplescope::mode::{DepthResolve, Rate, Reduce};
@@ -156,9 +157,8 @@ impl Device<'_> {
         if pipeline.flags.contains(vk::PipelineCreateFlags::RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_EXT) {
             self.require(DENSITY)?;
         }
-        let links =
-            [&state.chain, &pipeline.chain, &pipeline.viewport_chain].map(|chain| chain.descriptions()).concat();
-        let is_chained = |name: &str| links.iter().any(|link| link.contains(name));
+        let links = [&state.chain, &pipeline.chain, &pipeline.viewport_chain].map(chained).concat();
+        let is_chained = |name: &str| links.iter().any(|link| link.name.contains(name));
         links.iter().try_for_each(|link| self.link(link, drawing, key, pipeline))?;
 
         let placed = self.caps.limits.standard_locations || is_chained("SampleLocationsState");
@@ -177,9 +177,9 @@ impl Device<'_> {
     }
 
     /// One struct of a `pNext` chain.
-    fn link(&self, link: &str, drawing: &Drawing, key: PipelineKey, pipeline: &Graphics) -> Result<()> {
+    fn link(&self, link: &Struct, drawing: &Drawing, key: PipelineKey, pipeline: &Graphics) -> Result<()> {
         let samples = pipeline.multisample.samples;
-        match link.split(' ').next().unwrap() {
+        match link.name {
             "VkPipelineSampleLocationsStateCreateInfoEXT" => {
                 let largest = self.caps.locations.grids.get(&samples).context("no locations at this count")?;
                 let grid = drawing.patterns[key.phase].grid;
@@ -198,8 +198,8 @@ impl Device<'_> {
             }
             "VkAttachmentSampleCountInfoAMD" => self.mixed(drawing, pipeline),
             "VkPipelineCoverageModulationStateCreateInfoNV" => {
-                let entries = format!("coverage_modulation_table_count: {},", samples / drawing.colors());
-                ensure!(link.contains("table_enable: 0") || link.contains(&entries), "the table has another length");
+                let entries = field(link, "coverageModulationTableCount") == (samples / drawing.colors()).to_string();
+                ensure!(field(link, "coverageModulationTableEnable") == "0" || entries, "the table has another length");
                 self.require(NV_MIXED)
             }
             "VkPipelineCoverageReductionStateCreateInfoNV" => self.require("VK_NV_coverage_reduction_mode"),
@@ -220,7 +220,9 @@ impl Device<'_> {
         });
         let is_nvidia = self.caps.device.name.contains("NVIDIA");
         ensure!(shades_plainly || !is_nvidia, "any other shader in a mixed pass can lose an NVIDIA device");
-        let names_truncation = pipeline.multisample.chain.descriptions().iter().any(|link| link.contains("TRUNCATE"));
+        let names_truncation = chained(&pipeline.multisample.chain)
+            .iter()
+            .any(|link| link.get("coverageReductionMode").is_some_and(|mode| mode.to_string() == "TRUNCATE"));
         let reduce = if self.has(AMD_MIXED) || names_truncation { Reduce::Truncate } else { Reduce::Merge };
         ensure!(
             drawing
@@ -245,7 +247,8 @@ impl Device<'_> {
     }
 
     /// Some of these are no errors to Vulkan: the driver would silently shade at 1×1 while the plan said native.
-    fn rate(&self, link: &str, drawing: &Drawing, key: PipelineKey, pipeline: &Graphics) -> Result<()> {
+    fn rate(&self, link: &Struct, drawing: &Drawing, key: PipelineKey, pipeline: &Graphics) -> Result<()> {
+        let link = field(link, "combinerOps");
         let (offered, state, rates) = (&self.caps.rates, &pipeline.multisample, drawing.rates.as_ref().unwrap());
         let rate = rates.viewports[key.viewport];
         ensure!(
@@ -257,8 +260,8 @@ impl Device<'_> {
             "no such combiner"
         );
         ensure!(offered.strict_multiply || !link.contains("MUL"), "MUL would add");
-        ensure!(offered.primitive || link.contains("[ KEEP"), "there is no rate per primitive");
-        ensure!(offered.tile.is_some() || link.contains("KEEP ]"), "there is no rate attachment");
+        ensure!(offered.primitive || link.contains("[KEEP"), "there is no rate per primitive");
+        ensure!(offered.tile.is_some() || link.contains("KEEP]"), "there is no rate attachment");
         ensure!(offered.with_sample_mask || state.mask == !0, "the static mask cancels the rate");
         ensure!(offered.with_custom_locations || !drawing.has_custom_locations(), "the locations cancel the rate");
         self.require(RATE)
@@ -288,4 +291,8 @@ impl Device<'_> {
         }
         Ok(())
     }
+}
+
+fn field(link: &Struct, name: &str) -> String {
+    link.get(name).unwrap().to_string()
 }
