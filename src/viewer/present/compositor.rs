@@ -12,7 +12,7 @@ use glam::{IVec2, UVec2};
 
 use super::copy::PresentCopy;
 use super::{Pictures, WindowContents};
-use crate::gpu::{Binding, Blend, ColorTarget, Commands, Device, Graphics, Layout, Pipeline, Region, Slot};
+use crate::gpu::{Binding, Blend, ColorTarget, Commands, Device, Graphics, Layout, Pipeline, Region};
 use crate::inspect::DIFFERENCE_SCALE;
 use crate::shaders;
 
