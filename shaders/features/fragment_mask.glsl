@@ -2,8 +2,6 @@
 //
 // Define FRAGMENT_MASK to ask VK_AMD_shader_fragment_mask, and enable GL_AMD_shader_fragment_mask at the top of the
 // shader. That path has not run on hardware.
-#ifndef FRAGMENT_MASK_GLSL
-#define FRAGMENT_MASK_GLSL
 #include "constants.glsl"
 #include "samples.glsl"
 
@@ -43,6 +41,4 @@ StoredColors stored_colors(Samples image, ivec2 pixel, uint count) {
     }
     return stored;
 }
-#endif
-
 #endif

@@ -1,6 +1,4 @@
 // Sharp interpolation between texels.
-#ifndef BICUBIC_GLSL
-#define BICUBIC_GLSL
 #include "filters/pass.glsl"
 
 // Catmull-Rom at a position in pixels. It is held to the range of the four nearest texels, so it cannot ring.
@@ -21,5 +19,3 @@ vec4 bicubic(sampler2D image, ivec2 size, vec2 position) {
     }
     return clamp(sum, low, high);
 }
-
-#endif

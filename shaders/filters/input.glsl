@@ -1,6 +1,4 @@
 // What a pass declares to read the rendered samples.
-#ifndef INPUT_GLSL
-#define INPUT_GLSL
 #include "color.glsl"
 #include "samples.glsl"
 
@@ -20,5 +18,3 @@ vec3 sample_light(ivec2 pixel, uint index) {
 vec3 sample_display(ivec2 pixel, uint index) {
     return to_display(sample_light(pixel, index), TONE_MAP);
 }
-
-#endif

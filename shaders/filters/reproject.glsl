@@ -1,6 +1,4 @@
 // What the temporal filters share: where a pixel was in the last frame, and whether it could be seen there.
-#ifndef REPROJECT_GLSL
-#define REPROJECT_GLSL
 #include "color.glsl"
 #include "filters/pass.glsl"
 
@@ -71,5 +69,3 @@ vec3 show_rejected(vec3 color, float dropped, vec3 history, vec3 kept) {
     vec3 clipped = mix(vec3(1.0, 1.0, 0.0), vec3(0.25 * luminance(color)), sameness(history, kept));
     return mix(clipped, vec3(1.0, 0.0, 0.0), dropped);
 }
-
-#endif

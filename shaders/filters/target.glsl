@@ -1,6 +1,4 @@
 // The target of a pass that writes a picture: linear half floats if LINEAR is defined, and otherwise 8-bit sRGB.
-#ifndef TARGET_GLSL
-#define TARGET_GLSL
 #include "color.glsl"
 #include "filters/pass.glsl"
 
@@ -29,6 +27,4 @@ void store_encoded(ivec2 pixel, vec3 color) {
 void store_linear(ivec2 pixel, vec3 color) {
     store_encoded(pixel, encode_srgb(color));
 }
-#endif
-
 #endif

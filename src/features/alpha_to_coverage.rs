@@ -1,9 +1,9 @@
 //! Alpha-to-coverage: the alpha of output 0 becomes a sample mask, so cut-outs get smooth edges with no sorting.
 //!
 //! Vulkan promises only that 0 keeps nothing and 1 keeps everything. What lies between is each GPU's own
-//! [`AlphaPattern`]. `shaders/surface/alpha.glsl` shows how to sharpen alpha first.
+//! [`AlphaPattern`]. `shaders/material/alpha.glsl` shows how to sharpen alpha first.
 //!
-//! **Fallback.** The shader looks alpha up in a pattern and writes the mask (`shaders/surface/alpha_pattern.glsl`).
+//! **Fallback.** The shader looks alpha up in a pattern and writes the mask (`shaders/emulate/alpha_pattern.glsl`).
 
 use ash::vk;
 use serde::{Deserialize, Serialize};

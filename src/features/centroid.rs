@@ -1,6 +1,6 @@
 //! Centroid interpolation: inputs are evaluated inside the covered part of a pixel, so they never leave the triangle.
 //!
-//! It is one qualifier, `centroid in` (`shaders/surface/interpolate.glsl`). The price is that neighbouring pixels
+//! It is one qualifier, `centroid in` (`shaders/native/fragment.glsl`). The price is that neighbouring pixels
 //! are no longer one pixel apart, so derivatives and mip levels are wrong along edges.
 //!
 //! **Fallback.** Shifted passes, in which a partly covered pixel is shaded at the mean of its covered samples.

@@ -1,7 +1,7 @@
 //! CSAA and EQAA: many coverage samples, each an index into a few stored colours.
 //!
-//! No Vulkan extension exposes them, since an image has a single sample count. `shaders/lists/storage.comp` models
-//! them, and states its eviction rule. The model shows the look, not any GPU's exact rule or its cost.
+//! No Vulkan extension exposes them, since an image has a single sample count. They are modelled by
+//! `shaders/emulate/lists/storage.comp`, which shows the look, not any GPU's exact rule or its cost.
 
 use super::{Definition, Route};
 use crate::mode::Pattern;
@@ -16,12 +16,7 @@ pub const FEATURE: Definition = Definition {
 
 /// The coverage samples that have a depth: for each standard location of the stored count, the nearest free one.
 pub fn anchors(pattern: &Pattern, stored: u32) -> Vec<u32> {
-    let mut free = Vec::from_iter((0..).zip(pattern.at(glam::UVec2::ZERO)));
-    let mut take_nearest = |wanted: glam::Vec2| {
-        free.sort_by(|(_, a), (_, b)| b.distance_squared(wanted).total_cmp(&a.distance_squared(wanted)));
-        free.pop().map(|(sample, _)| sample)
-    };
-    Pattern::standard(stored).positions.into_iter().filter_map(&mut take_nearest).collect()
+    pattern.nearest_to(&Pattern::standard(stored))
 }
 
 /// The bytes per pixel that hardware would need: the stored samples, and an index or "unknown" for each other one.

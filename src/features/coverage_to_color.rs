@@ -1,8 +1,9 @@
 //! `VK_NV_fragment_coverage_to_color`: write each fragment's final coverage mask to an integer attachment.
 //!
 //! The mask is taken after the shader's mask, alpha-to-coverage and the depth test, so unlike post-depth coverage it
-//! needs no early tests. Samples of a pixel that hold equal masks came from one fragment, which is how
-//! `shaders/lighting/deferred.frag` lights each surface once.
+//! needs no early tests. If all the samples of a pixel hold the same mask, one fragment wrote them all, and deferred
+//! lighting lights that pixel once. The masks do no more than that: in any other pixel the samples are grouped by
+//! comparing their G-buffer texels. See `shaders/lighting/classify.glsl`.
 //!
 //! **Fallback.** After a depth pre-pass, the shader writes its post-depth mask. It writes two normalised bytes,
 //! since integer attachments need not be multisampled.

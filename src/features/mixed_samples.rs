@@ -4,13 +4,12 @@
 //! by the covered share. Its second extension can *truncate* instead, which is all that AMD's does. No coverage is
 //! stored, so this is not CSAA: two triangles that each cover half a pixel blend to 75% and leave a seam.
 //!
-//! Two things have lost an NVIDIA device: a depth image at a count that only the list of combinations offered, and
-//! an attachment resolve in a mixed pass. So [`query`] checks the formats, and these images are resolved in a shader.
-//! It was also lost once while a mixed pass ran a shader with side effects and no colour writes, and once while one
-//! overrode its coverage. Neither was repeated to prove the cause; only plain shading is given to the driver.
+//! The list of combinations can offer a count that no depth format has, and an image of that count can lose the device,
+//! so [`query`] checks the formats too. So can a resolve in the pass: resolve these images in a shader. NVIDIA's
+//! driver needs further care; see [`Quirk::FragileMixedPasses`](crate::quirks::Quirk::FragileMixedPasses).
 //!
 //! **Fallback.** A truncation is the first M shifted passes. A merge depends on the order of fragments, so they are
-//! listed per pixel and replayed by `shaders/lists/merge.comp`.
+//! listed per pixel and replayed by `shaders/emulate/lists/merge.comp`.
 
 use std::collections::BTreeMap;
 

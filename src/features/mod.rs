@@ -1,6 +1,6 @@
 //! One file per multisampling feature: how to ask for it, enable it and use it, and what stands in for it.
 //!
-//! To take one into your own engine, read its file here and the shader that the file names.
+//! Each names the shader that goes with it. `examples/` shows the six main ones from start to finish.
 
 pub mod alpha_to_coverage;
 pub mod centroid;

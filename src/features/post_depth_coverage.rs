@@ -1,6 +1,6 @@
 //! `VK_EXT_post_depth_coverage`: `gl_SampleMaskIn` holds only the samples that passed the depth and stencil tests.
 //!
-//! It is all in the shader (`shaders/surface/masks.glsl`):
+//! It is all in the shader (`shaders/native/fragment.glsl`):
 //!
 //! ```glsl
 //! #extension GL_ARB_post_depth_coverage : require

@@ -4,7 +4,7 @@
 //! gaps; see [`FormatCounts`](crate::format::FormatCounts).
 //!
 //! **Fallback.** One single-sample pass per position, with the geometry shifted so that the position lands on the
-//! pixel centre. `shaders/surface/interpolate.glsl` moves shading back, or it would be supersampling.
+//! pixel centre. `shaders/emulate/fragment.glsl` moves shading back, or it would be supersampling.
 
 use ash::vk;
 

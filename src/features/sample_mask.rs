@@ -1,7 +1,7 @@
 //! Sample masks: the pipeline's static one, the shader's, and NVIDIA's that can add samples.
 //!
 //! `pSampleMask` and `gl_SampleMask` are both ANDed with the coverage. With `layout(override_coverage)` the shader's
-//! mask replaces the coverage, in any fragment that was shaded at all. See `shaders/surface/masks.glsl`.
+//! mask replaces the coverage, in any fragment that was shaded at all. See `shaders/native/fragment.glsl`.
 //!
 //! **Fallback.** A shifted pass discards unless its own bit is set. An override can reach samples outside the
 //! triangle, so there each triangle is enlarged and its fragments are listed per pixel.

@@ -3,7 +3,7 @@
 //! The pipeline's fraction is only a minimum, and it does not say where inputs are interpolated: some drivers run
 //! every invocation at the pixel centre, for more cost and the same picture. So at full rate the inputs carry the
 //! `sample` qualifier. That qualifier forces full rate, so in between each invocation calls `interpolateAtOffset`
-//! at the middle of its own samples. See `shaders/surface/interpolate.glsl`.
+//! at the middle of its own samples. See `shaders/native/fragment.glsl`.
 //!
 //! **Fallback.** One shifted pass per sample, shaded at the sample or at the middle of a group of neighbours.
 

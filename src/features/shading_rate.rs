@@ -1,11 +1,11 @@
 //! `VK_KHR_fragment_shading_rate`: shade a block of pixels once, while coverage and depth stay per sample.
 //!
-//! A rate can come from the pipeline, from the primitive (`shaders/surface/surface.vert`) and from an attachment of
+//! A rate can come from the pipeline, from the primitive (`shaders/native/emit.glsl`) and from an attachment of
 //! tiles. Two combiners join them, and their default, KEEP, ignores the second source. Sample shading silently sets
 //! the rate to 1×1, and so can masks and custom locations: read `gl_ShadingRateEXT` to see what was used.
 //!
 //! **Fallback.** Every pixel is shaded, at the centre of its block and with the block's texture gradients
-//! (`shaders/surface/rate.glsl`): the same picture with no saving.
+//! (`shaders/emulate/shading.glsl`): the same picture with no saving.
 
 use std::collections::BTreeMap;
 

@@ -28,7 +28,7 @@ pub struct Commands {
     state: State,
     descriptors: DescriptorPool,
     timer: Timer,
-    /// The stretch being recorded. Mesa 22 crashes on a label that spans command buffers, so each gets its own.
+    /// The stretch being recorded. Each command buffer gets a label of its own.
     label: Option<CString>,
     /// Host-visible buffers for `upload`, each with the bytes that are taken.
     staging: Vec<(Buffer, u64)>,

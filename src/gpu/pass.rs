@@ -182,20 +182,11 @@ impl Commands {
         unsafe { self.device.raw.cmd_draw(self.raw(), count, copies, vertices.start, instances.start) };
     }
 
-    /// Draws a range of indices, each offset by `first_vertex`, for a range of instances.
-    pub fn draw_indexed(&mut self, indices: std::ops::Range<u32>, first_vertex: u32, instances: std::ops::Range<u32>) {
+    /// Draws a range of indices for a range of instances.
+    pub fn draw_indexed(&mut self, indices: std::ops::Range<u32>, instances: std::ops::Range<u32>) {
         let (count, copies) = (indices.len() as u32, instances.len() as u32);
         // SAFETY: the buffer is recording inside a pass.
-        unsafe {
-            self.device.raw.cmd_draw_indexed(
-                self.raw(),
-                count,
-                copies,
-                indices.start,
-                first_vertex as i32,
-                instances.start,
-            )
-        };
+        unsafe { self.device.raw.cmd_draw_indexed(self.raw(), count, copies, indices.start, 0, instances.start) };
     }
 
     fn attach(&mut self, attachment: &Attachment, usage: Use) -> vk::RenderingAttachmentInfo<'static> {

@@ -151,7 +151,7 @@ impl Pipeline {
         let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout.raw);
         // SAFETY: everything that `info` points to outlives the call.
         let built = unsafe { device.raw.create_compute_pipelines(device.pipeline_cache, &[info], None) };
-        Self::own(device, shader.name, built.map_err(|(_, error)| error), vk::PipelineBindPoint::COMPUTE, layout)
+        Self::own(device, shader.name, built, vk::PipelineBindPoint::COMPUTE, layout)
     }
 
     /// Builds a graphics pipeline for dynamic rendering.
@@ -205,13 +205,7 @@ impl Pipeline {
                 .layout(layout.raw);
         // SAFETY: everything that `info` points to outlives the call.
         let built = unsafe { device.raw.create_graphics_pipelines(device.pipeline_cache, &[info], None) };
-        Self::own(
-            device,
-            &desc.name,
-            built.map_err(|(_, error)| error),
-            vk::PipelineBindPoint::GRAPHICS,
-            layout.clone(),
-        )
+        Self::own(device, &desc.name, built, vk::PipelineBindPoint::GRAPHICS, layout.clone())
     }
 
     /// The layout that it was built with.
@@ -222,10 +216,11 @@ impl Pipeline {
     fn own(
         device: &Arc<Device>,
         name: &str,
-        built: Result<Vec<vk::Pipeline>, vk::Result>,
+        built: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
         bind_point: vk::PipelineBindPoint,
         layout: Arc<Layout>,
     ) -> Result<Self> {
+        let built = built.map_err(|(_, error)| error);
         let raw = built.with_context(|| format!("the driver cannot build the pipeline {name}"))?[0];
         device.name(raw, name);
         Ok(Self(Arc::new(PipelineInner { device: device.clone(), raw, bind_point, layout })))

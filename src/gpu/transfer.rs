@@ -11,17 +11,9 @@ impl Commands {
     /// Fills a colour image. Zeros clear an integer image too.
     pub fn clear_image(&mut self, image: &Image, float32: [f32; 4]) {
         self.use_image(image, Use::TransferTarget);
-        let color = vk::ClearColorValue { float32 };
+        let (color, layout) = (vk::ClearColorValue { float32 }, Layout::TRANSFER_DST_OPTIMAL);
         // SAFETY: the buffer is recording, and the image is retained and in that layout.
-        unsafe {
-            self.device.raw.cmd_clear_color_image(
-                self.raw(),
-                image.raw(),
-                Layout::TRANSFER_DST_OPTIMAL,
-                &color,
-                &[image.whole()],
-            )
-        };
+        unsafe { self.device.raw.cmd_clear_color_image(self.raw(), image.raw(), layout, &color, &[image.whole()]) };
     }
 
     /// Fills a buffer with one word.
@@ -58,34 +50,20 @@ impl Commands {
     pub fn copy_to_image(&mut self, source: &Slice, image: &Image, level: u32) {
         self.use_buffer(&source.buffer, Use::TransferSource);
         self.use_image(image, Use::TransferTarget);
-        let copy = level_copy(image, level).buffer_offset(source.offset);
+        let (copy, layout) = ([level_copy(image, level).buffer_offset(source.offset)], Layout::TRANSFER_DST_OPTIMAL);
         // SAFETY: the buffer is recording, both ends are retained, and the image is in that layout.
         unsafe {
-            self.device.raw.cmd_copy_buffer_to_image(
-                self.raw(),
-                source.buffer.raw(),
-                image.raw(),
-                Layout::TRANSFER_DST_OPTIMAL,
-                &[copy],
-            );
-        }
+            self.device.raw.cmd_copy_buffer_to_image(self.raw(), source.buffer.raw(), image.raw(), layout, &copy)
+        };
     }
 
     /// Copies a single-sampled image into a buffer, ready for the CPU once the batch has finished.
     pub fn copy_to_host(&mut self, image: &Image, target: &Buffer) {
         self.use_image(image, Use::TransferSource);
         self.use_buffer(target, Use::TransferTarget);
-        let copy = level_copy(image, 0);
+        let (copy, layout) = ([level_copy(image, 0)], Layout::TRANSFER_SRC_OPTIMAL);
         // SAFETY: the buffer is recording, both ends are retained, and the image is in that layout.
-        unsafe {
-            self.device.raw.cmd_copy_image_to_buffer(
-                self.raw(),
-                image.raw(),
-                Layout::TRANSFER_SRC_OPTIMAL,
-                target.raw(),
-                &[copy],
-            )
-        };
+        unsafe { self.device.raw.cmd_copy_image_to_buffer(self.raw(), image.raw(), layout, target.raw(), &copy) };
         self.use_buffer(target, Use::Host);
     }
 
@@ -98,17 +76,6 @@ impl Commands {
             Ok(())
         })?;
         Ok(buffer.read(count))
-    }
-
-    /// Copies a single-sampled image into one of the same size and format.
-    pub fn copy_image(&mut self, source: &Image, target: &Image) {
-        self.use_image(source, Use::TransferSource);
-        self.use_image(target, Use::TransferTarget);
-        let vk::BufferImageCopy { image_subresource: layers, image_extent, .. } = level_copy(source, 0);
-        let region = vk::ImageCopy::default().src_subresource(layers).dst_subresource(layers).extent(image_extent);
-        let (from, to) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
-        // SAFETY: the buffer is recording, and both images are retained and in those layouts.
-        unsafe { self.device.raw.cmd_copy_image(self.raw(), source.raw(), from, target.raw(), to, &[region]) };
     }
 
     /// `vkCmdResolveImage` of a colour image.
@@ -129,9 +96,6 @@ fn level_copy(image: &Image, level: u32) -> vk::BufferImageCopy {
         .aspect_mask(whole.aspect_mask)
         .mip_level(level)
         .layer_count(whole.layer_count);
-    vk::BufferImageCopy::default().image_subresource(layers).image_extent(vk::Extent3D {
-        width: size.x,
-        height: size.y,
-        depth: 1,
-    })
+    let extent = vk::Extent3D { width: size.x, height: size.y, depth: 1 };
+    vk::BufferImageCopy::default().image_subresource(layers).image_extent(extent)
 }

@@ -78,6 +78,16 @@ impl Pattern {
         self.grid != UVec2::ONE
     }
 
+    /// For each of another pattern's positions, the nearest of the first pixel's samples that is not yet taken.
+    pub fn nearest_to(&self, other: &Self) -> Vec<u32> {
+        let mut free = Vec::from_iter((0..).zip(self.at(UVec2::ZERO)));
+        let take_nearest = |&wanted: &Vec2| {
+            free.sort_by(|(_, a), (_, b)| b.distance_squared(wanted).total_cmp(&a.distance_squared(wanted)));
+            free.pop().map(|(sample, _)| sample)
+        };
+        other.positions.iter().filter_map(take_nearest).collect()
+    }
+
     /// The pixels of its grid, row by row.
     pub fn cells(&self) -> impl Iterator<Item = UVec2> {
         (0..self.grid.y).flat_map(|y| (0..self.grid.x).map(move |x| UVec2::new(x, y)))

@@ -71,15 +71,11 @@ pub enum Access {
 
 impl Planner<'_> {
     pub(super) fn with_images(&self, drawing: Drawing) -> Drawing {
-        let single =
-            |role: Role, format: Format| ImagePlan { role, format, samples: 1, layers: 1, access: Access::Attached };
-        let stored = |role: Role, format: Format, layers: u32| ImagePlan {
-            layers,
-            access: Access::Storage,
-            ..single(role, format)
-        };
-        let (is_probe, inspected) =
-            (matches!(drawing.output, Output::Probe(_)), self.request.inspect && drawing.output.is_picture());
+        use Access::{Attached, Storage, Transient};
+        let single = |role, format| ImagePlan { role, format, samples: 1, layers: 1, access: Attached };
+        let stored = |role, format, layers| ImagePlan { role, format, samples: 1, layers, access: Storage };
+        let is_probe = matches!(drawing.output, Output::Probe(_));
+        let inspected = self.request.inspect && drawing.output.is_picture();
         let mut images = Vec::from_iter(is_probe.then(|| stored(Role::Record, Format::R32Uint, 1)));
         let (samples, colors, driver) = (drawing.samples(), drawing.colors(), drawing.driver());
         if drawing.is_listed() {
@@ -92,20 +88,13 @@ impl Planner<'_> {
         }
 
         let in_bands = drawing.size.as_u64vec2().element_product() > drawing.pixels_per_band();
-        let unread =
-            if in_bands && self.has(Quirk::ResolvesWholeTransients) { Access::Attached } else { Access::Transient };
-        // An image with `count` samples per pixel. Shifted passes share one layer of it unless it is read later.
-        let sampled = |role: Role, format: Format, count: u32, read_later: bool| match (drawing.raster, driver.resolve)
-        {
-            (Raster::Shifted, _) => {
-                ImagePlan { layers: if read_later { drawing.layers() } else { 1 }, ..single(role, format) }
-            }
-            (_, Some(DriverResolve::SingleSampled)) => single(role, format),
-            _ => ImagePlan {
-                samples: count,
-                access: if read_later { Access::Attached } else { unread },
-                ..single(role, format)
-            },
+        let unread = if in_bands && self.has(Quirk::ResolvesWholeTransients) { Attached } else { Transient };
+        // An image with so many samples per pixel. Shifted passes share one layer of it unless it is read later.
+        let sampled = |role, format, samples, read_later: bool| match drawing.raster {
+            Raster::Shifted if read_later => ImagePlan { layers: drawing.layers(), ..single(role, format) },
+            Raster::Shifted => single(role, format),
+            _ if driver.resolve == Some(DriverResolve::SingleSampled) => single(role, format),
+            _ => ImagePlan { samples, access: if read_later { Attached } else { unread }, ..single(role, format) },
         };
         let deferred = drawing.deferred().is_some();
         let colors_are_read = drawing.average.is_none() || driver.resolve == Some(DriverResolve::Command) || deferred;
@@ -117,18 +106,14 @@ impl Planner<'_> {
         let integers = driver.late_mask == Some(LateMask::ToColor);
         let mask_format = if integers { coverage_to_color::FORMAT } else { coverage_to_color::FALLBACK_FORMAT };
         images.extend(drawing.coverage.stored.map(|_| sampled(Role::Mask, mask_format, colors, true)));
-        images.extend(match drawing.test {
+        let test_format = match drawing.test {
             Test::None => None,
-            Test::Stencil => self
-                .caps
-                .stencil_format(drawing.pass_samples())
-                .map(|format| sampled(Role::Depth, format, samples, false)),
-            Test::Depth { resolve, .. } => {
-                let read =
-                    deferred || inspected || drawing.gathers_ids() || (resolve.is_some() && !driver.resolves_depth);
-                Some(sampled(Role::Depth, Format::D32, samples, read))
-            }
-        });
+            Test::Stencil => self.caps.stencil_format(drawing.pass_samples()),
+            Test::Depth { .. } => Some(Format::D32),
+        };
+        let resolved_in_shader = drawing.depth_resolve().is_some() && !driver.resolves_depth;
+        let is_read = drawing.has_depth() && (deferred || inspected || drawing.gathers_ids() || resolved_in_shader);
+        images.extend(test_format.map(|format| sampled(Role::Depth, format, samples, is_read)));
         images.extend(drawing.gathers_ids().then(|| sampled(Role::Ids, Format::Rgba8, samples, true)));
         images.extend(match driver.resolve {
             _ if deferred => Some(stored(Role::Resolved, Format::Rgba16f, drawing.kept_colors())),

@@ -1,6 +1,6 @@
 //! The drawings that inspection adds. They follow the picture's own choices wherever those decide coverage.
 
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
 use super::planner::Planner;
 use super::views::{as_multisampling, probe_for};
@@ -74,13 +74,6 @@ fn subset(pattern: &Pattern, count: u32) -> Pattern {
     if pattern.samples() <= count {
         return pattern.clone();
     }
-    let mut left = pattern.positions.clone();
-    let take_nearest = |wanted: Vec2| {
-        left.sort_by(|a, b| b.distance(wanted).total_cmp(&a.distance(wanted)));
-        left.pop()
-    };
-    Pattern {
-        grid: UVec2::ONE,
-        positions: Pattern::spread(count).positions.into_iter().filter_map(take_nearest).collect(),
-    }
+    let chosen = pattern.nearest_to(&Pattern::spread(count)).into_iter();
+    Pattern { grid: UVec2::ONE, positions: chosen.map(|sample| pattern.positions[sample as usize]).collect() }
 }

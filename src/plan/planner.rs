@@ -34,7 +34,9 @@ impl<'a> Planner<'a> {
         let (stored, late_mask) = self.choose_masks(&asked, mode, obstacle);
         let coverage = Coverage { alpha_pattern, stored, ..asked.coverage.clone() };
         let (rates, rates_via) = self.choose_rates(&asked, &coverage, mode, obstacle);
-        let per_sample_cutouts = rates::supersamples(mode) && rates.is_none();
+        // In place of a supersampling rate, cut-outs are drawn with sample shading.
+        let cutouts =
+            if rates::supersamples(mode) && rates.is_none() { AlphaMode::Supersample } else { coverage.cutouts };
 
         let driver = Driver {
             min_shading: min_shading(mode),
@@ -52,11 +54,7 @@ impl<'a> Planner<'a> {
                 shade_at => shade_at,
             },
             rates,
-            coverage: if per_sample_cutouts {
-                Coverage { cutouts: AlphaMode::Supersample, ..coverage }
-            } else {
-                coverage
-            },
+            coverage: Coverage { cutouts, ..coverage },
             ..asked
         };
         let drawing = self.with_resolves(drawing, mode, obstacle, keep)?;

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use ash::vk;
 
-use super::images::Images;
+use super::geometry::{GeometryPass, PreparedPass};
 use crate::gpu::{Binding, Buffer, Commands, Device, Graphics, Layout, Memory, Pass, Pipeline, Region, Slice};
 use crate::mode::Deferred;
 use crate::plan::{Average, Drawing, Role};
@@ -53,13 +52,8 @@ impl DeferredLighting {
         })
     }
 
-    pub fn record(
-        &self,
-        commands: &mut Commands,
-        drawing: &Drawing,
-        images: &Images,
-        scene_set: vk::DescriptorSet,
-    ) -> Result<()> {
+    pub fn record(&self, commands: &mut Commands, prepared: &PreparedPass) -> Result<()> {
+        let (GeometryPass { drawing, images, .. }, scene_set) = (prepared.geometry, prepared.scene_set(commands)?);
         let samples = |role: Role| Binding::Texture(images.find(role).unwrap_or(&images[Role::Color]));
         let set = shader::Set1 {
             colors: samples(Role::Color),

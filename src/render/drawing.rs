@@ -68,11 +68,7 @@ impl DrawingRenderer {
 
     pub fn draw(&self, commands: &mut Commands, frame: &Frame, selection: &Selection) -> Result<()> {
         let (geometry, drawing, images) = (&self.geometry, &self.geometry.drawing, &self.geometry.images);
-        let list = match selection.only {
-            Some(triangles) => geometry.list(frame).only(triangles),
-            None => geometry.list(frame),
-        };
-        let prepared = geometry.prepare(commands, frame, list)?;
+        let prepared = geometry.prepare(commands, frame, selection.only)?;
         let area = selection.area.unwrap_or(Region::whole(drawing.size));
         let side_effects = self.log.as_ref().map(|log| log.cleared(commands, images));
         let extras = Extras {
@@ -87,13 +83,12 @@ impl DrawingRenderer {
             Output::Masks | Output::Ids | Output::Probe(_) => "probe",
         };
         commands.timed(name, |commands| match &self.emulation {
-            None => geometry.record(commands, &prepared, area),
-            Some(emulation) => emulation.record(commands, geometry, &prepared, area, extras),
+            None => prepared.record(commands, area),
+            Some(emulation) => emulation.record(commands, &prepared, area, extras),
         })?;
 
         if let Some(deferred) = &self.deferred {
-            let scene_set = geometry.scene_set(commands, &prepared)?;
-            commands.timed("lighting", |commands| deferred.record(commands, drawing, images, scene_set))?;
+            commands.timed("lighting", |commands| deferred.record(commands, &prepared))?;
         } else if drawing.driver().resolve == Some(DriverResolve::Command) {
             commands.timed("resolve", |commands| {
                 commands.resolve_image(&images[Role::Color], &images[Role::Resolved]);

@@ -75,20 +75,12 @@ impl DrawList {
                 let depth_plane = transform.transpose() * frame.view.depth_plane();
                 content.sort_back_to_front(mesh, depth_plane.xyz(), &mut list.sorted_indices);
             }
-            let mirrored = transform.determinant() < 0.0;
+            let (mirrored, instances) = (transform.determinant() < 0.0, slot..slot + 1);
+            let joins =
+                |last: &Draw| (last.mesh, last.mirrored, last.sorted_from.or(sorted_from)) == (mesh, mirrored, None);
             match list.draws.last_mut() {
-                Some(last)
-                    if (last.mesh, last.mirrored, last.sorted_from, sorted_from) == (mesh, mirrored, None, None) =>
-                {
-                    last.instances.end += 1
-                }
-                _ => list.draws.push(Draw {
-                    mesh,
-                    triangles: 0..triangles,
-                    instances: slot..slot + 1,
-                    mirrored,
-                    sorted_from,
-                }),
+                Some(last) if joins(last) => last.instances.end += 1,
+                _ => list.draws.push(Draw { mesh, triangles: 0..triangles, instances, mirrored, sorted_from }),
             }
         }
         list
@@ -195,13 +187,6 @@ fn instance_data(frame: &Frame, index: usize, first_id: u32) -> InstanceData {
     let [x, y, z] = [linear.x_axis, linear.y_axis, linear.z_axis]
         .map(|axis| axis / linear.abs().to_cols_array().into_iter().fold(1e-30, f32::max));
     let normal_to_world = [y.cross(z), z.cross(x), x.cross(y)].map(|column| (column * handedness).extend(0.0));
-    InstanceData {
-        to_world,
-        last_to_world: frame.last_transforms[index],
-        normal_to_world,
-        first_id,
-        index: index as u32,
-        handedness,
-        padding: 0,
-    }
+    let (last_to_world, index) = (frame.last_transforms[index], index as u32);
+    InstanceData { to_world, last_to_world, normal_to_world, first_id, index, handedness, padding: 0 }
 }

@@ -1,5 +1,5 @@
-//! The pass that draws the scene, as an engine would have it. Emulations and probes call [`GeometryPass::render`] with
-//! draws of their own.
+//! The pass that draws the scene, as an engine would have it. Others can pass draws of their own to
+//! [`PreparedPass::render`].
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -11,7 +11,7 @@ use glam::UVec2;
 use rayon::prelude::*;
 
 use super::Content;
-use super::draws::{Draw, DrawList};
+use super::draws::{Draw, DrawList, Triangle};
 use super::frame::{Frame, FrameUniform};
 use super::images::Images;
 use super::lights::Clusters;
@@ -20,7 +20,8 @@ use super::rate_tiles::RateTiles;
 use crate::features::{resolve, sample_locations};
 use crate::gpu::{Attachment, Binding, Commands, Graphics, Layout, Pass, Pipeline, Region, Slice, Slot, Use};
 use crate::plan::{
-    AttachmentPlan, Drawing, DriverResolve, MaterialKind, PassPlan, PipelineKey, Role, SAMPLES_PER_SUBMISSION, Test,
+    AttachmentPlan, Drawing, DriverResolve, MaterialKind, PassPlan, PipelineKey, Role, SAMPLES_PER_SUBMISSION, Stage,
+    Test,
 };
 use crate::scene::Topology;
 use crate::shaders::{material_material_glsl, scene_glsl};
@@ -41,8 +42,9 @@ pub(super) struct GeometryPass {
     clusters: Clusters,
 }
 
-/// What one frame's passes share.
-pub(super) struct Prepared<'a> {
+/// The same, ready to draw one frame.
+pub(super) struct PreparedPass<'a> {
+    pub geometry: &'a GeometryPass,
     /// Which of the drawing's patterns it has.
     pub phase: usize,
     pub uniform: Slice,
@@ -65,12 +67,15 @@ pub(super) struct DrawCall<'a> {
     pub culls: bool,
 }
 
+/// What makes each draw call of a pass.
+type Issue<'a> = &'a dyn Fn(&mut Commands, DrawCall);
+
 impl DrawCall<'_> {
     pub fn draw_indexed(&self, commands: &mut Commands) {
         let (first, triangles) = ((self.indices.offset / 4) as u32, &self.draw.triangles);
         commands.bind_vertices(&self.vertices);
         commands.bind_indices(&self.indices.buffer);
-        commands.draw_indexed(first + 3 * triangles.start..first + 3 * triangles.end, 0, self.draw.instances.clone());
+        commands.draw_indexed(first + 3 * triangles.start..first + 3 * triangles.end, self.draw.instances.clone());
     }
 }
 
@@ -107,13 +112,17 @@ impl GeometryPass {
         })
     }
 
-    /// What a frame draws, in order.
-    pub fn list(&self, frame: &Frame) -> DrawList {
-        DrawList::new(&self.content, frame, &self.drawing, &self.kinds)
-    }
-
-    /// Uploads what shaders read of a frame, and sorts its lights into clusters.
-    pub fn prepare<'a>(&self, commands: &mut Commands, frame: &'a Frame, list: DrawList) -> Result<Prepared<'a>> {
+    /// Uploads what shaders read of a frame, or of `only` some triangles of it, and sorts its lights into clusters.
+    pub fn prepare<'a>(
+        &'a self,
+        commands: &mut Commands,
+        frame: &'a Frame,
+        only: Option<&[Triangle]>,
+    ) -> Result<PreparedPass<'a>> {
+        let mut list = DrawList::new(&self.content, frame, &self.drawing, &self.kinds);
+        if let Some(triangles) = only {
+            list = list.only(triangles);
+        }
         let phase = frame.number as usize % self.uniforms.len();
         let (uniform, lights) =
             (commands.upload(&[self.uniforms[phase].at(frame)])?, commands.upload(&frame.lights.packed)?);
@@ -122,133 +131,116 @@ impl GeometryPass {
         commands.retain(self.materials.clone());
         commands.use_buffer(&sorted_indices.buffer, Use::Read);
         self.clusters.record(commands, &uniform, &lights)?;
-        Ok(Prepared { phase, uniform, frame, list, lights, instances, sorted_indices, unsubmitted: Cell::new(0) })
+        let unsubmitted = Cell::new(0);
+        Ok(PreparedPass { geometry: self, phase, uniform, frame, list, lights, instances, sorted_indices, unsubmitted })
     }
+}
 
+impl PreparedPass<'_> {
     /// Draws an area of the frame.
-    pub fn record(&self, commands: &mut Commands, prepared: &Prepared, area: Region) -> Result<()> {
-        for pass in &self.passes {
-            for band in area.split(self.drawing.pixels_per_band()) {
-                self.render(commands, prepared, pass, 0, band, |commands, call| call.draw_indexed(commands))?;
+    pub fn record(&self, commands: &mut Commands, area: Region) -> Result<()> {
+        for plan in &self.geometry.passes {
+            for band in area.split(self.geometry.drawing.pixels_per_band()) {
+                self.render(commands, plan, 0, band, &|commands, call| call.draw_indexed(commands))?;
             }
         }
         Ok(())
     }
 
-    /// One rendering pass over an area of one layer of the attachments. `issue` makes each draw call.
+    /// One rendering pass, over an area of one layer of the attachments.
     pub fn render(
         &self,
         commands: &mut Commands,
-        prepared: &Prepared,
         plan: &PassPlan,
         layer: u32,
         area: Region,
-        mut issue: impl FnMut(&mut Commands, DrawCall),
+        issue: Issue,
     ) -> Result<()> {
-        let drawing = &self.drawing;
-        if prepared.unsubmitted.get() >= SAMPLES_PER_SUBMISSION / 2 {
+        let GeometryPass { drawing, images, rate_tiles, content, uniforms, .. } = self.geometry;
+        if self.unsubmitted.get() >= SAMPLES_PER_SUBMISSION / 2 {
             commands.flush()?;
-            prepared.unsubmitted.set(0);
+            self.unsubmitted.set(0);
         }
-        prepared
-            .unsubmitted
-            .update(|work| work + area.pixels() * u64::from(drawing.pass_samples()) + prepared.list.triangles());
+        let work = area.pixels() * u64::from(drawing.pass_samples()) + self.list.triangles();
+        self.unsubmitted.set(self.unsubmitted.get() + work);
 
-        let scene_set = self.scene_set(commands, prepared)?;
-        let attach = |plan: &AttachmentPlan| {
-            let image = &self.images[plan.role];
-            let resolve = plan.resolve.map(|(mode, into)| (mode, into.map(|role| &self.images[role])));
-            Attachment {
-                image,
-                layer: layer % image.desc().layers.unwrap_or(1),
-                load: plan.load,
-                store: plan.store,
-                resolve,
-            }
+        let scene_set = self.scene_set(commands)?;
+        let attach = |&AttachmentPlan { role, load, store, resolve }: &AttachmentPlan| {
+            let (image, resolve) = (&images[role], resolve.map(|(mode, into)| (mode, into.map(|role| &images[role]))));
+            Attachment { image, layer: layer % image.desc().layers.unwrap_or(1), load, store, resolve }
         };
-        let (colors, depth_stencil) =
-            (plan.colors.iter().map(attach).collect(), plan.depth_stencil.as_ref().map(attach));
-        let mut pass = Pass { area, depth_stencil, ..Pass::new(drawing.size, colors) };
+        let colors = plan.colors.iter().map(attach).collect();
+        let mut pass =
+            Pass { area, depth_stencil: plan.depth_stencil.as_ref().map(attach), ..Pass::new(drawing.size, colors) };
         if drawing.driver().resolve == Some(DriverResolve::SingleSampled) {
             resolve::render_to_single_sampled(&mut pass.chain, drawing.samples());
         }
-        if let Some(tiles) = &self.rate_tiles {
+        if let Some(tiles) = rate_tiles {
             tiles.attach(commands, &mut pass.chain)?;
         }
-        let within = (area.size != drawing.size).then(|| prepared.list.within(&self.content, prepared.frame, area));
-        let draws = within.as_ref().unwrap_or(&prepared.list.draws);
+        let within = (area.size != drawing.size).then(|| self.list.within(content, self.frame, area));
+        let draws = within.as_ref().unwrap_or(&self.list.draws);
         commands.render(&pass, |commands| {
-            commands.viewport(self.uniforms[prepared.phase].viewport());
+            commands.viewport(uniforms[self.phase].viewport());
             for &stage in plan.stages {
-                for (viewport, region) in self.viewports(area) {
+                for (viewport, region) in viewports(drawing, area) {
                     commands.scissor(region);
-                    let key = |draw: &Draw| PipelineKey {
-                        kind: self.kinds[draw.mesh].reduced_for(drawing, stage),
-                        stage,
-                        phase: prepared.phase,
-                        viewport,
-                    };
-                    let mut bound = None;
-                    for (draw, (key, pipeline)) in
-                        draws.iter().filter_map(|draw| Some((draw, self.pipelines.get_key_value(&key(draw))?)))
-                    {
-                        if bound.replace(key) != Some(key) {
-                            commands.bind(pipeline);
-                        }
-                        let call = self.bind(commands, prepared, scene_set, draw, pipeline, viewport);
-                        issue(commands, call);
-                    }
+                    self.draw_all(commands, draws, scene_set, (stage, viewport), issue);
                 }
             }
         });
         if drawing.is_native() && drawing.has_depth() && drawing.has_custom_locations() {
-            sample_locations::remember_pattern(&self.images[Role::Depth], &drawing.patterns[prepared.phase]);
+            sample_locations::remember_pattern(&images[Role::Depth], &drawing.patterns[self.phase]);
         }
         Ok(())
     }
 
-    pub fn scene_set(&self, commands: &mut Commands, prepared: &Prepared) -> Result<vk::DescriptorSet> {
+    pub fn scene_set(&self, commands: &mut Commands) -> Result<vk::DescriptorSet> {
         let set = scene_glsl::Set0 {
-            frame: Binding::Uniform(&prepared.uniform),
-            instances: Binding::Input(&prepared.instances),
-            lights: Binding::Input(&prepared.lights),
-            clusters: Binding::Input(&self.clusters.sets),
+            frame: Binding::Uniform(&self.uniform),
+            instances: Binding::Input(&self.instances),
+            lights: Binding::Input(&self.lights),
+            clusters: Binding::Input(&self.geometry.clusters.sets),
         };
-        commands.descriptors(&self.layout, 0, &set.in_order())
+        commands.descriptors(&self.geometry.layout, 0, &set.in_order())
     }
 
-    /// The strips of an area that each have a pipeline rate of their own.
-    fn viewports(&self, area: Region) -> impl Iterator<Item = (usize, Region)> {
-        let (size, count) =
-            (self.drawing.size, self.drawing.rates.as_ref().map_or(1, |rates| rates.viewports.len() as u32));
-        let width = size.x.div_ceil(count).next_multiple_of(8);
-        let strip = move |index: u32| Region { origin: UVec2::new(index * width, 0), size: UVec2::new(width, size.y) };
-        (0..count).filter_map(move |index| Some((index as usize, strip(index).intersection(area)?)))
-    }
-
-    fn bind<'a>(
+    fn draw_all(
         &self,
         commands: &mut Commands,
-        prepared: &Prepared,
+        draws: &[Draw],
         scene_set: vk::DescriptorSet,
-        draw: &'a Draw,
-        pipeline: &'a Pipeline,
-        viewport: usize,
-    ) -> DrawCall<'a> {
-        let scene = self.content.scene();
-        let (mesh, placement) = (&scene.meshes[draw.mesh], &self.content.meshes[draw.mesh]);
-        commands.bind_sets(pipeline, 0, &[scene_set, self.materials.sets[mesh.material]]);
-        let culls = mesh.topology == Topology::Triangles
-            && !scene.materials[mesh.material].double_sided
-            && self.drawing.test != Test::Stencil;
-        let front = if draw.mirrored { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
-        commands.cull(if culls { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE }, front);
+        (stage, viewport): (Stage, usize),
+        issue: Issue,
+    ) {
+        let GeometryPass { drawing, content, materials, kinds, pipelines, .. } = self.geometry;
+        let (scene, mut bound) = (content.scene(), None);
+        for draw in draws {
+            let key =
+                PipelineKey { kind: kinds[draw.mesh].reduced_for(drawing, stage), stage, phase: self.phase, viewport };
+            let Some(pipeline) = pipelines.get(&key) else { continue };
+            if bound.replace(key) != Some(key) {
+                commands.bind(pipeline);
+            }
+            let (mesh, placement) = (&scene.meshes[draw.mesh], &content.meshes[draw.mesh]);
+            commands.bind_sets(pipeline, 0, &[scene_set, materials.sets[mesh.material]]);
+            let one_sided = mesh.topology == Topology::Triangles && !scene.materials[mesh.material].double_sided;
+            let culls = one_sided && drawing.test != Test::Stencil;
+            let front = if draw.mirrored { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
+            commands.cull(if culls { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE }, front);
 
-        let (buffer, sorted) = (self.content.buffers[placement.buffer].whole(), &prepared.sorted_indices);
-        let indices = match draw.sorted_from {
-            Some(first) => sorted.skip(4 * u64::from(first)),
-            None => buffer.skip(placement.vertex_bytes.end),
-        };
-        DrawCall { draw, pipeline, viewport, vertices: buffer.skip(placement.vertex_bytes.start), indices, culls }
+            let (buffer, bytes) = (content.buffers[placement.buffer].whole(), &placement.vertex_bytes);
+            let sorted = draw.sorted_from.map(|first| self.sorted_indices.skip(4 * u64::from(first)));
+            let (vertices, indices) = (buffer.skip(bytes.start), sorted.unwrap_or_else(|| buffer.skip(bytes.end)));
+            issue(commands, DrawCall { draw, pipeline, viewport, vertices, indices, culls });
+        }
     }
+}
+
+/// The strips of an area that each have a pipeline rate of their own.
+fn viewports(drawing: &Drawing, area: Region) -> impl Iterator<Item = (usize, Region)> {
+    let count = drawing.rates.as_ref().map_or(1, |rates| rates.viewports.len() as u32);
+    let size = drawing.size.with_x(drawing.size.x.div_ceil(count).next_multiple_of(8));
+    let strip = move |index: u32| Region { origin: UVec2::new(index * size.x, 0), size };
+    (0..count).filter_map(move |index| Some((index as usize, strip(index).intersection(area)?)))
 }

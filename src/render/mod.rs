@@ -143,20 +143,18 @@ impl Renderer {
 
     /// Draws a moment from scratch, holding time still for as many frames as the mode takes to settle.
     pub fn still(&mut self, commands: &mut Commands, shot: Shot) -> Result<RgbaImage> {
-        self.reset();
-        for _ in 0..self.plan.settling_frames() {
-            commands.run(|commands| self.draw(commands, shot))?;
-        }
-        self.read(commands)
+        self.last_of(commands, std::iter::repeat_n(shot, self.plan.settling_frames() as usize))
     }
 
     /// Draws from scratch `frames` frames in motion, [`FRAME_TIME`] apart and ending at the shot, and reads the last.
     pub fn in_motion(&mut self, commands: &mut Commands, shot: Shot, frames: u32) -> Result<RgbaImage> {
+        let before = |frames: u32| Shot { time: shot.time - frames as f32 * FRAME_TIME, ..shot };
+        self.last_of(commands, (0..frames).rev().map(before))
+    }
+
+    fn last_of(&mut self, commands: &mut Commands, mut shots: impl Iterator<Item = Shot>) -> Result<RgbaImage> {
         self.reset();
-        for earlier in (0..frames).rev() {
-            commands
-                .run(|commands| self.draw(commands, Shot { time: shot.time - earlier as f32 * FRAME_TIME, ..shot }))?;
-        }
+        shots.try_for_each(|shot| commands.run(|commands| self.draw(commands, shot)))?;
         self.read(commands)
     }
 

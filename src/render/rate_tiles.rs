@@ -7,7 +7,7 @@ use ash::vk::{self, ImageUsageFlags as Usage};
 use glam::{UVec2, Vec2};
 
 use crate::features::{density_map, shading_rate};
-use crate::gpu::{Binding, Buffer, Chain, Commands, Device, Image, ImageDesc, Memory, Pipeline, Use};
+use crate::gpu::{Binding, Buffer, Chain, Commands, Device, Image, ImageDesc, Memory, Pipeline, Slice, Use};
 use crate::mode::{RateSource, RateVia};
 use crate::plan::Drawing;
 use crate::shaders::{self, render_rate_tiles_comp as shader};
@@ -24,7 +24,7 @@ struct Grid {
 #[derive(Clone)]
 pub(super) struct RateTiles {
     image: Image,
-    packed: Buffer,
+    packed: Slice,
     blank: Image,
     pipeline: Pipeline,
     grid: Grid,
@@ -47,15 +47,10 @@ impl RateTiles {
             Some(RateVia::Density) => (vk::Format::R8G8_UNORM, density_map::USAGE),
         };
         let constants = shader::Constants { by_content: rates.tiles == Some(RateSource::Content), densities };
-        let pixel_size = 1.0 / size.as_vec2();
+        let (pixel_size, bytes) = (1.0 / size.as_vec2(), (2 * u64::from(tiles.element_product())).next_multiple_of(4));
         Ok(Some(Self {
             image: Image::new(device, ImageDesc::new("rate tiles", tiles, format, usage | Usage::TRANSFER_DST))?,
-            packed: Buffer::new(
-                device,
-                "rate tiles",
-                (2 * u64::from(tiles.element_product())).next_multiple_of(4),
-                Memory::GpuOnly,
-            )?,
+            packed: Buffer::new(device, "rate tiles", bytes, Memory::GpuOnly)?.whole(),
             blank: Image::new(device, ImageDesc::storage("blank", UVec2::ONE, vk::Format::R8G8B8A8_UNORM))?,
             pipeline: Pipeline::compute(device, shaders::RENDER_RATE_TILES_COMP.plain(), &constants.named())?,
             grid: Grid { tiles, tile_size: rates.tile.as_vec2() * pixel_size, pixel_size, has_last_picture: 0 },
@@ -66,15 +61,12 @@ impl RateTiles {
 
     pub fn update(&self, commands: &mut Commands, last_picture: Option<&Image>) -> Result<()> {
         commands.timed("rate tiles", |commands| {
-            let (packed, grid) =
-                (self.packed.whole(), Grid { has_last_picture: last_picture.is_some().into(), ..self.grid });
-            commands.fill_buffer(&self.packed, 0);
-            let set = shader::Set0 {
-                last_picture: Binding::Texture(last_picture.unwrap_or(&self.blank)),
-                tiles: Binding::Buffer(&packed),
-            };
+            let grid = Grid { has_last_picture: last_picture.is_some().into(), ..self.grid };
+            commands.fill_buffer(&self.packed.buffer, 0);
+            let last_picture = Binding::Texture(last_picture.unwrap_or(&self.blank));
+            let set = shader::Set0 { last_picture, tiles: Binding::Buffer(&self.packed) };
             commands.dispatch(&self.pipeline, &set.in_order(), &grid, grid.tiles)?;
-            commands.copy_to_image(&packed, &self.image, 0);
+            commands.copy_to_image(&self.packed, &self.image, 0);
             Ok(())
         })
     }

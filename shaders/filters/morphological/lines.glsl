@@ -2,8 +2,6 @@
 //
 // An edge parts a near pixel, which holds it, from a far one on its left or top. Its two weights are the share of the
 // near pixel that should have the far one's colour, and the reverse.
-#ifndef LINES_GLSL
-#define LINES_GLSL
 #include "filters/pass.glsl"
 
 // Those of the left edge, then those of the top edge.
@@ -42,5 +40,3 @@ End find_end(ivec2 pixel, ivec2 along, int direction, bool split) {
     }
     return end;
 }
-
-#endif

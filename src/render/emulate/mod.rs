@@ -12,7 +12,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, UVec4, Vec2};
 
 use super::Content;
-use super::geometry::{GeometryPass, Prepared};
+use super::geometry::{GeometryPass, PreparedPass};
 use super::images::Blanks;
 use super::rate_tiles::RateTiles;
 use crate::gpu::{Binding, Commands, Pipeline, Region};
@@ -88,33 +88,20 @@ impl Emulation {
     }
 
     /// Draws an area of the frame.
-    pub fn record(
-        &self,
-        commands: &mut Commands,
-        geometry: &GeometryPass,
-        prepared: &Prepared,
-        area: Region,
-        extras: Extras,
-    ) -> Result<()> {
-        let (drawing, images) = (&geometry.drawing, &geometry.images);
+    pub fn record(&self, commands: &mut Commands, prepared: &PreparedPass, area: Region, extras: Extras) -> Result<()> {
+        let GeometryPass { drawing, images, passes, .. } = prepared.geometry;
         if let Some(lists) = &self.lists {
             let extras = Extras { side_effects: &lists.side_effects(images), ..extras };
-            let list = |commands: &mut Commands, part: Region| {
-                self.render(commands, geometry, prepared, (&geometry.passes[0], 0, part), extras)
-            };
+            let list = |commands: &mut Commands, part| self.render(commands, prepared, (&passes[0], 0, part), extras);
             return lists.record(commands, images, &prepared.uniform, area, list);
         }
-        for (pass, layer) in
-            geometry.passes.iter().flat_map(|pass| (0..drawing.layers()).map(move |layer| (pass, layer)))
-        {
+        for (pass, layer) in passes.iter().flat_map(|pass| (0..drawing.layers()).map(move |layer| (pass, layer))) {
             for band in area.split(drawing.pixels_per_band()) {
-                self.render(commands, geometry, prepared, (pass, layer, band), extras)?;
+                self.render(commands, prepared, (pass, layer, band), extras)?;
             }
             if let Some(accumulate) = self.accumulate.as_ref().filter(|_| pass.stages.contains(&Stage::Main)) {
-                let set = emulate_accumulate_comp::Set0 {
-                    pass: Binding::Texture(&images[Role::Color]),
-                    average: Binding::Image(&images[Role::Resolved]),
-                };
+                let (pass, average) = (Binding::Texture(&images[Role::Color]), Binding::Image(&images[Role::Resolved]));
+                let set = emulate_accumulate_comp::Set0 { pass, average };
                 commands.dispatch(accumulate, &set.in_order(), &[layer, drawing.layers()], drawing.size)?;
             }
         }
@@ -125,22 +112,21 @@ impl Emulation {
     fn render(
         &self,
         commands: &mut Commands,
-        geometry: &GeometryPass,
-        prepared: &Prepared,
+        prepared: &PreparedPass,
         (pass, layer, area): (&PassPlan, u32, Region),
         extras: Extras,
     ) -> Result<()> {
-        let drawing = &geometry.drawing;
-        let mut sets = vec![self.set(commands, geometry, prepared.phase, pass)?];
+        let GeometryPass { drawing, layout, .. } = prepared.geometry;
+        let mut sets = vec![self.set(commands, prepared, pass)?];
         if !extras.side_effects.is_empty() {
-            sets.push(commands.descriptors(&geometry.layout, 3, extras.side_effects)?);
+            sets.push(commands.descriptors(layout, 3, extras.side_effects)?);
         }
         let pattern = &drawing.patterns[prepared.phase];
         let shifts = match drawing.raster {
             Raster::Shifted => pattern.cells().map(|cell| (cell, pattern.at(cell)[layer as usize] - 0.5)).collect(),
             _ => vec![(UVec2::ZERO, Vec2::ZERO)],
         };
-        geometry.render(commands, prepared, pass, layer, area, |commands, call| {
+        prepared.render(commands, pass, layer, area, &|commands, call| {
             commands.bind_sets(call.pipeline, 2, &sets);
             let (triangles, instances) = (&call.draw.triangles, &call.draw.instances);
             for &(cell, shift) in &shifts {
@@ -168,13 +154,8 @@ impl Emulation {
         })
     }
 
-    fn set(
-        &self,
-        commands: &mut Commands,
-        geometry: &GeometryPass,
-        phase: usize,
-        pass: &PassPlan,
-    ) -> Result<vk::DescriptorSet> {
+    fn set(&self, commands: &mut Commands, prepared: &PreparedPass, pass: &PassPlan) -> Result<vk::DescriptorSet> {
+        let PreparedPass { geometry, phase, .. } = *prepared;
         let finished_ids = geometry.images.find(Role::Ids).filter(|_| pass.stages == [Stage::Main]);
         let ids = |multisampled: bool| {
             let ids = finished_ids.filter(|ids| (ids.desc().samples > 1) == multisampled);

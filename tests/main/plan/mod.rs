@@ -149,7 +149,7 @@ fn removing_a_feature_leaves_the_modes_that_do_not_need_it() {
 }
 
 #[test]
-fn the_two_ways_to_lose_an_nvidia_device_are_never_planned() {
+fn a_mixed_pass_gets_neither_an_impossible_depth_image_nor_a_resolve() {
     let nvidia = saved("nvidia-h200");
     let (deep, flat) = (Traits::default(), Traits { flat: true, ..Traits::default() });
     let route = |mode: &str, content: Traits| checked(&plain(mode, content), &nvidia).route();
