@@ -101,7 +101,8 @@ fn hand_over(
     surface.resize(width, height)?;
     let mut buffer = surface.buffer_mut()?;
     for (pixel, &[blue, green, red, _]) in buffer.iter_mut().zip(texels) {
-        *pixel = u32::from_be_bytes([0, red, green, blue]);
+        // Some Wayland compositors take the unused byte for alpha.
+        *pixel = u32::from_be_bytes([u8::MAX, red, green, blue]);
     }
     buffer.present()
 }
