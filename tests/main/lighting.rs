@@ -41,9 +41,9 @@ fn clusters_give_the_same_light_as_a_loop_over_every_light() {
 
 #[test]
 fn toksvig_lowers_the_error_against_supersampling() {
-    // Any smaller, and without anisotropic filtering the reference itself reads mips that have lost the bumps.
+    // With fewer pixels or samples, and no anisotropic filtering, the reference itself reads mips that have lost the bumps.
     let job = Job::new(lesson("specular"), 320, 180);
-    let reference = job.render("accum64+resolve=tone");
+    let reference = job.render("accum256+resolve=tone");
     let [plain, filtered] = ["msaa4", "msaa4+toksvig"].map(|mode| difference(&job.render(mode), &reference).psnr);
     assert!(filtered > plain + 0.5, "{filtered} dB with, {plain} dB without");
 }
