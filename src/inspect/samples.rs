@@ -31,7 +31,7 @@ pub struct Sample {
     pub alpha: Option<f32>,
     /// That colour as the display would show it, in sRGB.
     pub shown: Option<[u8; 3]>,
-    /// From 0 at the near plane to 1 at the far one, if depth is stored. What is stored is 1 less this.
+    /// From 0 at the near plane to 1 at the far one, if depth is stored. The attachment holds it reversed.
     pub depth: Option<f32>,
     /// The mask that was stored with it, under `coverage-to-color`, `post-depth` or `deferred=edges`.
     pub stored_mask: Option<u32>,
