@@ -1,6 +1,6 @@
 #version 460
 // variants: CENTROID|SAMPLE|GROUP GBUFFER MASK_IN|CORNERS|COVERAGE_TO_COLOR MASK_OUT
-// variants: CENTROID|SAMPLE|GROUP GBUFFER POST_DEPTH!
+// variants: CENTROID|SAMPLE|GROUP GBUFFER POST_DEPTH! MASK_OUT
 // variants: CENTROID MASK_IN OVERRIDE!
 // variants: TAPS! MASK_IN|CORNERS! MASK_OUT
 // What the native forward, G-buffer and taps shaders draw, with emulations.

@@ -17,7 +17,7 @@ bool any_in_quad(bool condition) {
 float sharpen(Fragment f, float alpha) {
     vec2 change = vec2(dFdx(alpha), dFdy(alpha));
     if (f.own_gradients) change = vec2(base_color(f, vec2(1.0, 0.0), 0.0).a, base_color(f, vec2(0.0, 1.0), 0.0).a) - alpha;
-    return (alpha - material.cutoff) / max(abs(change.x) + abs(change.y), 1e-4) + 0.5 + 1e-4;
+    return (alpha - material.cutoff) / max(abs(change.x) + abs(change.y), 1e-6) + 0.5;
 }
 
 // Supersamples the alpha test alone. Every sample reads the one mip level whose texels have a sample's area, since

@@ -1,6 +1,6 @@
 #version 460
 // variants: CENTROID|SAMPLE|GROUP MASK_IN|COVERAGE_TO_COLOR MASK_OUT
-// variants: CENTROID|SAMPLE|GROUP POST_DEPTH!
+// variants: CENTROID|SAMPLE|GROUP POST_DEPTH! MASK_OUT
 // variants: CENTROID MASK_IN OVERRIDE!
 // Lights each fragment as it is drawn.
 #include "native/fragment.glsl"

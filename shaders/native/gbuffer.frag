@@ -1,6 +1,6 @@
 #version 460
 // variants: CENTROID|SAMPLE|GROUP MASK_IN|COVERAGE_TO_COLOR MASK_OUT
-// variants: CENTROID|SAMPLE|GROUP POST_DEPTH!
+// variants: CENTROID|SAMPLE|GROUP POST_DEPTH! MASK_OUT
 // Stores each fragment's surface, for lighting/deferred.frag to light.
 #include "native/fragment.glsl"
 #include "lighting/lights.glsl"

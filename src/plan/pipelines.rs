@@ -121,9 +121,9 @@ pub enum AlphaUse {
 pub struct PipelinePlan {
     /// Which it is.
     pub key: PipelineKey,
-    /// What its shader does with alpha. After a pre-pass, that has been done.
+    /// What its shader does with alpha.
     pub alpha: AlphaUse,
-    /// Likewise, the mask that its shader writes.
+    /// The mask that its shader writes, unless a pre-pass has.
     pub shader_mask: Option<ShaderMask>,
     /// Where it shades.
     pub shade_at: ShadeAt,
@@ -176,9 +176,10 @@ impl Drawing {
     /// What one of them does.
     pub fn pipeline(&self, key: PipelineKey) -> PipelinePlan {
         let (kind, is_main) = (key.kind, key.stage == Stage::Main);
-        // The pre-pass has settled this pipeline's coverage, alpha and shader masks included.
+        // The pre-pass has settled which samples show. Only alpha is tested again, since a decal's clear parts are
+        // at the same depth as its wall.
         let settled = self.has_prepass() && is_main && !kind.is_blended();
-        let alpha = match kind.alpha.filter(|_| !settled) {
+        let alpha = match kind.alpha {
             None => AlphaUse::Opaque,
             Some(AlphaMode::Blend | AlphaMode::Unsorted) => AlphaUse::Blend,
             Some(AlphaMode::Coverage) => AlphaUse::Coverage,

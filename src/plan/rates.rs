@@ -198,11 +198,12 @@ fn as_asked(mode: &Mode, samples: u32) -> Option<Rates> {
         None => vec![Rate::FULL],
     };
     let asked = mode.combine.as_ref().map_or(&[][..], |list| &list.0);
+    let is_pair = asked.len() > 1;
     let combiner = |source: Option<RateSource>, asked: Option<&Combiner>, is_first: bool| match (source, asked) {
         (None, _) => Combiner::Keep,
+        // A lone combiner joins the sources that are named, and not the 1×1 that stands in for the others.
+        _ if is_first && !is_pair => Combiner::Replace,
         (_, Some(&combiner)) => combiner,
-        // The same result as MAX with 1×1, and every driver has it.
-        _ if is_first => Combiner::Replace,
         _ => Combiner::Max,
     };
     let combiners = [

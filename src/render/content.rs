@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use parking_lot::Mutex;
 
 use super::materials::Materials;
@@ -92,10 +92,11 @@ impl Content {
     }
 
     /// Appends a mesh's indices, starting with the triangle that is farthest along a direction in its own space.
-    pub(super) fn sort_back_to_front(&self, mesh: usize, away: Vec3, indices: &mut Vec<u32>) {
+    pub(super) fn sort_back_to_front(&self, mesh: usize, direction: IVec3, indices: &mut Vec<u32>) {
         let (placement, mesh) = (&self.meshes[mesh], &self.scene.meshes[mesh]);
         let mut sorter = placement.sorter.lock();
-        indices.extend(sorter.get_or_insert_with(|| Sorter::new(mesh, placement.bounds)).back_to_front(mesh, away));
+        indices
+            .extend(sorter.get_or_insert_with(|| Sorter::new(mesh, placement.bounds)).back_to_front(mesh, direction));
     }
 
     /// The bounds of each run of a mesh of triangles, worked out when first needed.

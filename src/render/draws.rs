@@ -1,19 +1,17 @@
 //! What is drawn in one frame, and in which order.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use glam::{Mat3, Mat4, Vec3, Vec4, Vec4Swizzles};
 
-use super::Content;
 use super::content::RUN;
 use super::frame::Frame;
+use super::{Content, sorter};
 use crate::gpu::Region;
 use crate::mode::AlphaMode;
 use crate::plan::{Drawing, MaterialKind, Output};
 use crate::scene::Topology;
-
-/// The most triangles that are sorted one by one in a frame. Further meshes are only sorted as wholes.
-const MOST_SORTED_TRIANGLES: u32 = 200_000;
 
 /// One triangle of a frame.
 #[repr(C)]
@@ -61,6 +59,8 @@ impl DrawList {
     pub fn new(content: &Content, frame: &Frame, drawing: &Drawing, kinds: &[MaterialKind]) -> Self {
         let scene = content.scene();
         let (mut list, mut next_id) = (Self::default(), 1u32);
+        // Instances of a mesh that face the same way share its sorted indices.
+        let mut orders = HashMap::new();
         for index in order(content, frame, drawing, kinds) {
             let (mesh, transform) = (scene.instances[index].mesh, frame.pose.transforms[index]);
             let (triangles, slot) = (content.meshes[mesh].triangles, list.instances.len() as u32);
@@ -68,16 +68,17 @@ impl DrawList {
             next_id = next_id.wrapping_add(triangles);
 
             let wants_sorting = !scene.flat && (!drawing.has_depth() || kinds[mesh].alpha == Some(AlphaMode::Blend));
-            let can_sort = scene.meshes[mesh].topology == Topology::Triangles
-                && list.sorted_indices.len() as u32 / 3 + triangles <= MOST_SORTED_TRIANGLES;
-            let sorted_from = (wants_sorting && can_sort).then_some(list.sorted_indices.len() as u32);
-            if sorted_from.is_some() {
-                let depth_plane = transform.transpose() * frame.view.depth_plane();
-                content.sort_back_to_front(mesh, depth_plane.xyz(), &mut list.sorted_indices);
-            }
+            let sorted_from = (wants_sorting && scene.meshes[mesh].topology == Topology::Triangles).then(|| {
+                let away = (transform.transpose() * frame.view.depth_plane()).xyz();
+                let direction = sorter::direction(away, content.meshes[mesh].bounds);
+                *orders.entry((mesh, direction)).or_insert_with(|| {
+                    let start = list.sorted_indices.len() as u32;
+                    content.sort_back_to_front(mesh, direction, &mut list.sorted_indices);
+                    start
+                })
+            });
             let (mirrored, instances) = (transform.determinant() < 0.0, slot..slot + 1);
-            let joins =
-                |last: &Draw| (last.mesh, last.mirrored, last.sorted_from.or(sorted_from)) == (mesh, mirrored, None);
+            let joins = |last: &Draw| (last.mesh, last.mirrored, last.sorted_from) == (mesh, mirrored, sorted_from);
             match list.draws.last_mut() {
                 Some(last) if joins(last) => last.instances.end += 1,
                 _ => list.draws.push(Draw { mesh, triangles: 0..triangles, instances, mirrored, sorted_from }),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
-use glam::{UVec2, Vec4};
+use glam::{DVec2, UVec2, Vec4};
 use image::{GrayImage, ImageBuffer, Pixel, RgbaImage};
 
 use crate::gpu::{
@@ -68,9 +68,10 @@ impl Materials {
         let mut textures = HashMap::from_iter(others.flat_map(|other| other.textures.clone()));
         let (mut samplers, mut sets) = (HashMap::new(), Vec::new());
 
+        let vertex_alphas = mean_vertex_alphas(scene, filtering);
         for (index, material) in (0..).zip(&scene.materials) {
             let mut chosen = Vec::new();
-            for source in sources(material, filtering) {
+            for source in sources(material, vertex_alphas[index as usize], filtering) {
                 let Some(source) = source else {
                     chosen.push(None);
                     continue;
@@ -105,8 +106,23 @@ impl Materials {
     }
 }
 
+/// A little under the material's, since alpha that equals it passes, and interpolation may round that down.
 fn cutoff(material: &Material) -> f32 {
-    if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.5 }
+    match material.alpha {
+        Alpha::Mask(cutoff) if cutoff <= 0.0 => -1.0,
+        Alpha::Mask(cutoff) => cutoff * (1.0 - 1.0 / 4096.0),
+        Alpha::Opaque | Alpha::Blend => 0.5,
+    }
+}
+
+/// For each material. Only mips that keep coverage need them.
+fn mean_vertex_alphas(scene: &Scene, filtering: Filtering) -> Vec<f32> {
+    let mut sums = vec![DVec2::ZERO; scene.materials.len()];
+    for mesh in scene.meshes.iter().filter(|_| filtering.coverage_mips) {
+        sums[mesh.material] +=
+            mesh.vertices.iter().map(|vertex| DVec2::new(vertex.color[3].into(), 1.0)).sum::<DVec2>();
+    }
+    sums.iter().map(|sum| if sum.y > 0.0 { (sum.x / sum.y) as f32 } else { 1.0 }).collect()
 }
 
 /// What fills one of a material's texture slots.
@@ -125,18 +141,22 @@ impl Source {
             |level: &RgbaImage| GrayImage::from_fn(level.width(), level.height(), |x, y| [level[(x, y)][3]].into());
         match self.mips {
             _ if self.alpha_only => upload(commands, &Vec::from_iter(levels.iter().map(alpha)), vk::Format::R8_UNORM),
-            Mips::Color | Mips::KeepCoverage(_) => upload(commands, &levels, vk::Format::R8G8B8A8_SRGB),
+            Mips::Color | Mips::Translucent | Mips::KeepCoverage { .. } => {
+                upload(commands, &levels, vk::Format::R8G8B8A8_SRGB)
+            }
             Mips::Data | Mips::Normals => upload(commands, &levels, vk::Format::R8G8B8A8_UNORM),
         }
     }
 }
 
 /// In the order of the `_MAP` constants. The last is the base texture's alpha alone, in the form that is quickest to read.
-fn sources(material: &Material, filtering: Filtering) -> impl Iterator<Item = Option<Source>> {
-    let base = if filtering.coverage_mips && matches!(material.alpha, Alpha::Mask(_)) {
-        Mips::KeepCoverage(cutoff(material))
-    } else {
-        Mips::Color
+fn sources(material: &Material, vertex_alpha: f32, filtering: Filtering) -> impl Iterator<Item = Option<Source>> {
+    let base = match (material.alpha, material.base_texture) {
+        (Alpha::Opaque | Alpha::Mask(..=0.0), _) => Mips::Color,
+        (Alpha::Mask(_), Some(TextureUse { sampler, .. })) if filtering.coverage_mips => {
+            Mips::KeepCoverage { cutoff: cutoff(material) / (material.base_color.w * vertex_alpha), sampler }
+        }
+        _ => Mips::Translucent,
     };
     let whole = |(usage, mips): (Option<TextureUse>, Mips)| {
         usage.map(|TextureUse { texture, sampler, .. }| Source { texture, sampler, mips, alpha_only: false })

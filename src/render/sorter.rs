@@ -1,18 +1,24 @@
 //! A mesh's triangles in order of depth, for blending.
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
 use crate::scene::Mesh;
 
 /// The steps that a direction is rounded to: about a degree, if the mesh's bounds are a cube.
 const STEPS: f32 = 64.0;
 
-/// Keeps its last order. That depends only on the direction of view, which is rounded so that it lasts some frames.
+/// A direction in a mesh's own space, rounded so that an order lasts some frames and serves many instances.
+pub(super) fn direction(away: Vec3, [_, half_size]: [Vec3; 2]) -> IVec3 {
+    let away = away * half_size;
+    // Never to zero, so that the two faces of a thin pane stay in order at any angle.
+    (away.abs() / away.abs().max_element().max(f32::MIN_POSITIVE) * STEPS).ceil().copysign(away).as_ivec3()
+}
+
+/// Keeps its last order, which depends only on the direction of view.
 pub(super) struct Sorter {
     /// Of the triangles, in a space where the mesh's bounds are a cube.
     centres: Vec<Vec3>,
-    half_size: Vec3,
-    direction: Option<Vec3>,
+    direction: Option<IVec3>,
     indices: Vec<u32>,
 }
 
@@ -21,21 +27,14 @@ impl Sorter {
         let position = |&corner: &u32| Vec3::from(mesh.vertices[corner as usize].position) - middle;
         let centre =
             |corners: &[u32]| corners.iter().map(position).sum::<Vec3>() / (3.0 * half_size).max(Vec3::splat(1e-30));
-        Self {
-            centres: mesh.indices.chunks_exact(3).map(centre).collect(),
-            half_size,
-            direction: None,
-            indices: Vec::new(),
-        }
+        Self { centres: mesh.indices.chunks_exact(3).map(centre).collect(), direction: None, indices: Vec::new() }
     }
 
-    /// The mesh's indices, starting with the triangle that is farthest along a direction in its own space.
-    pub fn back_to_front(&mut self, mesh: &Mesh, away: Vec3) -> &[u32] {
-        let away = away * self.half_size;
-        // Never to zero, so that the two faces of a thin pane stay in order at any angle.
-        let direction = (away.abs() / away.abs().max_element().max(f32::MIN_POSITIVE) * STEPS).ceil().copysign(away);
+    /// The mesh's indices, starting with the triangle that is farthest along a [`direction`].
+    pub fn back_to_front(&mut self, mesh: &Mesh, direction: IVec3) -> &[u32] {
         if self.direction.replace(direction) != Some(direction) {
-            let mut order = Vec::from_iter(self.centres.iter().map(|&centre| -direction.dot(centre)).zip(0u32..));
+            let mut order =
+                Vec::from_iter(self.centres.iter().map(|&centre| -direction.as_vec3().dot(centre)).zip(0u32..));
             radsort::sort_by_key(&mut order, |&(nearness, _)| nearness);
             let triangles = mesh.indices.as_chunks::<3>().0;
             self.indices =
@@ -53,9 +52,11 @@ fn the_order_follows_the_view_and_does_not_depend_on_earlier_ones() {
     });
     let Shape { vertices, indices } = cards.collect();
     let mesh = Mesh { vertices, indices, topology: Topology::Triangles, material: 0 };
-    let mut sorter = Sorter::new(&mesh, [Vec3::new(0.5, 0.5, 0.001); 2]);
-    let mut first_corners =
-        |away: Vec3| Vec::from_iter(sorter.back_to_front(&mesh, away).iter().step_by(3).map(|corner| corner / 3));
+    let bounds = [Vec3::new(0.5, 0.5, 0.001); 2];
+    let mut sorter = Sorter::new(&mesh, bounds);
+    let mut first_corners = |away: Vec3| {
+        Vec::from_iter(sorter.back_to_front(&mesh, direction(away, bounds)).iter().step_by(3).map(|corner| corner / 3))
+    };
     assert_eq!(first_corners(Vec3::Z), [2, 1, 0]);
     assert_eq!(first_corners(Vec3::new(0.6, 0.0, -0.8)), [0, 1, 2]);
     assert_eq!(first_corners(Vec3::new(0.6, 0.0, 0.8)), [2, 1, 0]);

@@ -6,7 +6,7 @@ use glam::{Vec3, Vec4, Vec4Swizzles};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::{Mips, color};
+use super::{Mips, color, coverage_mips};
 
 /// Colour is weighted by alpha plus this, so that wholly clear regions keep their colour too.
 const LEAST_WEIGHT: f32 = 1.0 / 4096.0;
@@ -34,9 +34,9 @@ pub(super) fn chain(image: &RgbaImage, mips: Mips) -> Vec<RgbaImage> {
         levels.extend(RgbaImage::from_raw(size[0] as u32, size[1] as u32, bytes.into_flattened()));
     }
     match mips {
-        Mips::KeepCoverage(cutoff) => keep_coverage(&mut levels, cutoff),
+        Mips::KeepCoverage { cutoff, sampler } => coverage_mips::adjust(&mut levels, cutoff, sampler),
         Mips::Normals => levels[0].pixels_mut().for_each(|texel| texel[3] = 0),
-        Mips::Color | Mips::Data => {}
+        Mips::Color | Mips::Translucent | Mips::Data => {}
     }
     levels
 }
@@ -72,13 +72,12 @@ fn halve([width, height]: [usize; 2], texel: impl Fn(usize) -> Vec4 + Sync) -> V
 
 fn decode([r, g, b, a]: [u8; 4], mips: Mips) -> Vec4 {
     let unit = Vec4::new(r.into(), g.into(), b.into(), a.into()) / 255.0;
+    let linear = || Vec3::from([r, g, b].map(|channel| TO_LINEAR[channel as usize]));
     match mips {
         Mips::Data => unit,
         Mips::Normals => (unit.xyz() * 2.0 - 1.0).normalize_or(Vec3::Z).extend(0.0),
-        Mips::Color | Mips::KeepCoverage(_) => {
-            let table = &*TO_LINEAR;
-            Vec4::new(table[r as usize], table[g as usize], table[b as usize], 1.0) * (unit.w + LEAST_WEIGHT)
-        }
+        Mips::Color => linear().extend(unit.w),
+        Mips::Translucent | Mips::KeepCoverage { .. } => linear().extend(1.0) * (unit.w + LEAST_WEIGHT),
     }
 }
 
@@ -91,36 +90,16 @@ fn encode(average: Vec4, mips: Mips) -> [u8; 4] {
             let widening = (ALPHA_SQUARED_PER_VARIANCE * (1.0 - length) / length).sqrt();
             (average.xyz().normalize_or(Vec3::Z) * 0.5 + 0.5).extend(widening).to_array().map(byte)
         }
-        Mips::Color | Mips::KeepCoverage(_) => {
-            let steps = (average.xyz() / average.w).min(Vec3::ONE) * LINEAR_STEPS + 0.5;
-            let [r, g, b] = steps.to_array().map(|step| TO_SRGB[step as usize]);
-            [r, g, b, byte(average.w - LEAST_WEIGHT)]
-        }
+        Mips::Color => srgb(average.xyz(), average.w),
+        Mips::Translucent | Mips::KeepCoverage { .. } => srgb(average.xyz() / average.w, average.w - LEAST_WEIGHT),
     }
+}
+
+fn srgb(linear: Vec3, alpha: f32) -> [u8; 4] {
+    let [r, g, b] = (linear.min(Vec3::ONE) * LINEAR_STEPS + 0.5).to_array().map(|step| TO_SRGB[step as usize]);
+    [r, g, b, byte(alpha)]
 }
 
 fn byte(unit: f32) -> u8 {
     (unit * 255.0 + 0.5) as u8
-}
-
-/// Scales each smaller level's alpha so that as near as possible the same share passes `cutoff` as at full size.
-fn keep_coverage(levels: &mut [RgbaImage], cutoff: f32) {
-    let cutoff = ((cutoff * 255.0).ceil() as usize).clamp(1, 255);
-    let wanted = shares_passing(&levels[0])[cutoff];
-    for level in &mut levels[1..] {
-        let shares = shares_passing(level);
-        let miss = |threshold: usize| (((shares[threshold] - wanted).abs() * 1e9) as u64, threshold.abs_diff(cutoff));
-        let threshold = (1..=255).min_by_key(|&threshold| miss(threshold)).unwrap_or(cutoff);
-        level.pixels_mut().for_each(|texel| texel[3] = (texel[3] as usize * cutoff / threshold).min(255) as u8);
-    }
-}
-
-/// For each alpha, the share of texels that have at least that much.
-fn shares_passing(image: &RgbaImage) -> [f64; 256] {
-    let mut counts = [0u32; 256];
-    image.pixels().for_each(|texel| counts[texel[3] as usize] += 1);
-    for alpha in (0..255).rev() {
-        counts[alpha] += counts[alpha + 1];
-    }
-    counts.map(|count| f64::from(count) / f64::from(counts[0]))
 }

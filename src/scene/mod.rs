@@ -6,6 +6,7 @@
 mod builder;
 mod camera;
 pub mod color;
+mod coverage_mips;
 pub mod gltf;
 mod material;
 mod mips;

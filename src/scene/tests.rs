@@ -22,10 +22,10 @@ fn odd_sides_lose_no_texel() {
 }
 
 #[test]
-fn colour_is_averaged_in_linear_light_and_weighted_by_alpha() {
-    assert_eq!(pair(Mips::Color, [[0, 0, 0, 255], [255, 255, 0, 255]]), [188, 188, 0, 255]);
-    assert_eq!(pair(Mips::Color, [[0, 0, 0, 0], [40, 200, 90, 254]]), [40, 200, 90, 127]);
-    assert_eq!(pair(Mips::Color, [[9, 99, 199, 0]; 2]), [9, 99, 199, 0]);
+fn colour_is_averaged_in_linear_light_and_weighted_by_an_alpha_that_counts() {
+    assert_eq!(pair(Mips::Color, [[0, 0, 0, 0], [255, 255, 0, 254]]), [188, 188, 0, 127]);
+    assert_eq!(pair(Mips::Translucent, [[0, 0, 0, 0], [40, 200, 90, 254]]), [40, 200, 90, 127]);
+    assert_eq!(pair(Mips::Translucent, [[9, 99, 199, 0]; 2]), [9, 99, 199, 0]);
 }
 
 #[test]
@@ -35,8 +35,9 @@ fn mips_can_keep_a_cut_outs_coverage() {
         let level = &levels(256, 256, mips, |_, _| Rgba([255, 255, 255, (rng.f32().powi(3) * 255.0) as u8]))[3];
         level.pixels().filter(|texel| texel[3] >= 128).count() as f32 / 1024.0
     };
-    assert_eq!(passing(Mips::Color), 0.0);
-    assert!((passing(Mips::KeepCoverage(0.5)) - (1.0 - 0.5f32.cbrt())).abs() < 0.02);
+    assert_eq!(passing(Mips::Translucent), 0.0);
+    let kept = Mips::KeepCoverage { cutoff: 0.5, sampler: Sampler { nearest_min: true, ..Sampler::default() } };
+    assert!((passing(kept) - (1.0 - 0.5f32.cbrt())).abs() < 0.02);
 }
 
 #[test]

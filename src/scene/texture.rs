@@ -43,8 +43,15 @@ pub struct Texture {
 pub enum Mips {
     /// sRGB colour, averaged in linear light.
     Color,
-    /// The same, with each level's alpha scaled so that the share of texels passing this cutoff stays constant.
-    KeepCoverage(f32),
+    /// The same, weighted by alpha, so that what is clear does not tint what is not.
+    Translucent,
+    /// The same, with each level's alpha adjusted so that the share of it that passes a cutoff stays constant.
+    KeepCoverage {
+        /// The least alpha that passes.
+        cutoff: f32,
+        /// The sampler that will read it.
+        sampler: Sampler,
+    },
     /// Linear data.
     Data,
     /// Unit normals in RGB. Alpha holds Toksvig's measure of the normals that were averaged: the square root of
@@ -53,7 +60,8 @@ pub enum Mips {
 }
 
 impl Texture {
-    /// Every level from the full size down to 1×1, each side halved and rounded down.
+    /// Every level from the full size down to 1×1, each side halved and rounded down. To keep coverage, the chain
+    /// ends before a level too small to hold a share.
     pub fn levels(&self, mips: Mips) -> Vec<RgbaImage> {
         super::mips::chain(&self.image, mips)
     }

@@ -352,6 +352,20 @@ fn combiners_join_the_pipeline_and_primitive_rates() {
 }
 
 #[test]
+fn a_lone_combiner_leaves_out_a_pipeline_rate_that_was_not_named() {
+    let mut canvas = Canvas::new(256, 256, false);
+    canvas.rectangle(Vec2::ZERO, Vec2::splat(256.0), 0.0, Material { rate: Some([2, 2]), ..unlit(Vec4::ONE) });
+    let job = canvas.job().view(View::Rate);
+    for without in ROUTES {
+        let corner_and_middle = |combiners: &str| {
+            let rates = job.without(without).record(&format!("rate=primitive,radial+combine={combiners}"));
+            [rates[0], rates[128 * 256 + 128]]
+        };
+        assert_eq!([corner_and_middle("min"), corner_and_middle("min,min")], [[4, 1], [1, 1]]);
+    }
+}
+
+#[test]
 fn only_masks_taken_after_the_depth_test_find_an_intersection() {
     let mut canvas = Canvas::new(8, 4, false);
     // Two planes that each cover the picture, and cross at x = 3.47.

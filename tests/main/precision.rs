@@ -8,7 +8,7 @@ use samplescope::scene::{Builder, Camera, Light, Material, Motion, Scene, Shape}
 use crate::rig::{Canvas, Job, difference, unlit};
 
 /// Modes and what to remove for them: native, shifted, listed, and last the reference's own.
-const ROUTES: [(&str, &str); 14] = [
+pub const ROUTES: [(&str, &str); 14] = [
     ("none", ""),
     ("msaa4", ""),
     ("msaa4+prepass", ""),
@@ -51,7 +51,7 @@ fn standing() -> Camera {
     Camera::perspective(Vec3::Y, vec3(0.0, 1.0 + ahead.y, -ahead.x), 1f32.to_degrees(), [0.1, 1e5])
 }
 
-fn count(picture: &RgbaImage, color: [u8; 4]) -> usize {
+pub fn count(picture: &RgbaImage, color: [u8; 4]) -> usize {
     picture.pixels().filter(|pixel| pixel.0 == color).count()
 }
 

@@ -51,8 +51,11 @@ void append_fragment(Fragment f, vec4 color, uint shader_mask) {
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    if (!touches_pixel(pixel)) return;
+    bool touches = touches_pixel(pixel);
+    // A driver may choose one mip level for a whole quad, from any of its fragments' gradients.
+    if (!any_in_quad(touches)) return;
     Fragment f = listed_fragment(pixel);
     Base base = emulated_base(f);
-    append_fragment(f, shade(f, base), base.mask);
+    vec4 color = shade(f, base);
+    if (touches) append_fragment(f, color, base.mask);
 }

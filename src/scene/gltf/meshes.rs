@@ -128,8 +128,10 @@ impl Reader<'_> {
             if !smooth {
                 surface::add_flat_normals(&mut mesh)?;
             }
-            if let Some(map) = material.normal_texture.filter(|_| !(smooth && primitive.has(Semantic::Tangents))) {
-                surface::add_tangents(&mut mesh, map.uv_set as usize)?;
+            match material.normal_texture {
+                Some(map) if smooth && primitive.has(Semantic::Tangents) => surface::turn_tangents(&mut mesh, map),
+                Some(map) => surface::add_tangents(&mut mesh, map)?,
+                None => {}
             }
         }
         Ok(mesh)

@@ -1,11 +1,11 @@
 //! The normals and tangents that a file leaves out.
 
 use anyhow::{Context, Result};
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::scene::{Mesh, Vertex, unit};
+use crate::scene::{Mesh, TextureUse, Vertex, unit};
 
 /// MikkTSpace runs on this many triangles at a time, which bounds its memory.
 const BATCH: usize = 1 << 18;
@@ -23,12 +23,26 @@ pub fn add_flat_normals(mesh: &mut Mesh) -> Result<()> {
     split(mesh, |corner| normals[corner / 3], |vertex| &mut vertex.normal)
 }
 
-/// Computes MikkTSpace tangents, as glTF asks, from one UV set.
-pub fn add_tangents(mesh: &mut Mesh, uv_set: usize) -> Result<()> {
+/// Makes a file's own tangents follow a normal map that is turned, mirrored or sheared on the UVs.
+pub fn turn_tangents(mesh: &mut Mesh, map: TextureUse) {
+    let matrix = map.transform.matrix2;
+    let side = matrix.determinant().signum();
+    // The map's u axis, in the vertices' UVs.
+    let axis = -matrix.row(1).perp() * side;
+    for vertex in &mut mesh.vertices {
+        let [x, y, z, sign] = vertex.tangent;
+        let (along_u, normal) = (Vec3::new(x, y, z), Vec3::from(vertex.normal));
+        let along_v = along_u.cross(normal) * sign;
+        vertex.tangent = unit(along_u * axis.x + along_v * axis.y, along_u).extend(sign * side).into();
+    }
+}
+
+/// Computes MikkTSpace tangents, as glTF asks, from the coordinates at which a normal map is read.
+pub fn add_tangents(mesh: &mut Mesh, map: TextureUse) -> Result<()> {
     let batch = 3 * if is_crowded(mesh) { CROWD } else { BATCH };
     let mut tangents = vec![Vertex::default().tangent; mesh.indices.len()];
     mesh.indices.par_chunks(batch).zip(tangents.par_chunks_mut(batch)).for_each(|(indices, tangents)| {
-        bevy_mikktspace::generate_tangents(&mut Batch { vertices: &mesh.vertices, indices, uv_set, tangents });
+        bevy_mikktspace::generate_tangents(&mut Batch { vertices: &mesh.vertices, indices, map, tangents });
     });
     split(mesh, |corner| tangents[corner], |vertex| &mut vertex.tangent)
 }
@@ -68,7 +82,7 @@ fn split<T: PartialEq>(mesh: &mut Mesh, value: impl Fn(usize) -> T, field: fn(&m
 struct Batch<'a> {
     vertices: &'a [Vertex],
     indices: &'a [u32],
-    uv_set: usize,
+    map: TextureUse,
     tangents: &'a mut [[f32; 4]],
 }
 
@@ -97,8 +111,8 @@ impl bevy_mikktspace::Geometry for Batch<'_> {
 
     /// MikkTSpace has v running up, and glTF down.
     fn tex_coord(&self, face: usize, corner: usize) -> [f32; 2] {
-        let [u, v] = self.vertex(face, corner).uv[self.uv_set];
-        [u, -v]
+        let uv = self.map.transform.matrix2 * Vec2::from(self.vertex(face, corner).uv[self.map.uv_set as usize]);
+        [uv.x, -uv.y]
     }
 
     fn set_tangent_encoded(&mut self, [x, y, z, sign]: [f32; 4], face: usize, corner: usize) {
