@@ -4,7 +4,7 @@ void emit_corners(uint triangle) {
     for (uint i = 0; i < 3; i++) {
         vec4 clip = clip_position(fetch_vertex(3 * triangle + i), gl_InstanceIndex);
         float scale = max(abs(clip.w), 1e-6 * (abs(clip.x) + abs(clip.y) + abs(clip.z)) + 1e-30);
-        vec4 at = vec4(clip.xyz / scale, clip.w == scale ? 1.0 : clip.w / scale);
+        vec4 at = vec4(clip.xyz / scale, abs(clip.w) == scale ? sign(clip.w) : clip.w / scale);
         corners[i] = vec4(at.xy * frame.viewport_half_size + frame.viewport_centre * at.w, at.zw);
         v_corner_scales[i] = scale;
     }

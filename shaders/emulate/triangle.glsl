@@ -25,9 +25,16 @@ mat2x3 edge_slopes(Edges edges) {
     return mat2x3(transpose(lines));
 }
 
-// The same at every point: negative for a triangle that winds counter-clockwise on the screen.
+// Negative for a triangle that winds counter-clockwise on the screen. It is the same from every point, but seen from
+// afar a sliver's is lost in rounding, so it is taken at the corner nearest to the pixel.
 float triangle_determinant() {
-    return dot(edge_values(triangle_edges(), gl_FragCoord.xy), vec3(v_corners[0].w, v_corners[1].w, v_corners[2].w));
+    vec2 point = gl_FragCoord.xy;
+    float least = 1e30;
+    for (int i = 0; i < 3; i++) {
+        vec2 corner = v_corners[i].xy * v_corners[i].w, away = abs(corner - gl_FragCoord.xy);
+        if (abs(v_corners[i].w) == 1.0 && away.x + away.y < least) point = corner, least = away.x + away.y;
+    }
+    return dot(edge_values(triangle_edges(), point), vec3(v_corners[0].w, v_corners[1].w, v_corners[2].w));
 }
 
 // The depth at the pixel's centre, and its slopes.

@@ -51,13 +51,21 @@ fn standing() -> Camera {
     Camera::perspective(Vec3::Y, vec3(0.0, 1.0 + ahead.y, -ahead.x), 1f32.to_degrees(), [0.1, 1e5])
 }
 
+fn mat() -> (Shape, Vec4) {
+    (level(0.02, [-0.3, -2.6], [0.3, -2.0]), RED)
+}
+
+/// Its near corners are behind the camera, and the least shift of its far one would swing it by centimetres.
+fn road() -> Shape {
+    polygon([vec3(-1.3, 0.0, 9e3), vec3(1.2, 0.0, 9e3), vec3(0.3, 0.0, -1e4)])
+}
+
 fn count(picture: &RgbaImage, color: [u8; 4]) -> usize {
     picture.pixels().filter(|pixel| pixel.0 == color).count()
 }
 
 #[test]
 fn a_huge_ground_does_not_swallow_what_lies_on_it() {
-    let mat = || (level(0.02, [-0.3, -2.6], [0.3, -2.0]), RED);
     let ground = (level(0.0, [-1e4, -1e4], [1e4, 1e4]), Vec4::W);
     let [on_ground, alone] =
         [vec![ground, mat()], vec![mat()]].map(|shapes| Job::new(scene(standing(), shapes), 256, 144));
@@ -110,15 +118,23 @@ fn a_ball_looks_the_same_a_thousand_kilometres_from_the_origin() {
 
 #[test]
 fn fallbacks_place_the_edges_of_clipped_triangles_where_the_driver_does() {
-    // Its near corners are behind the camera, and the least shift of its far one would swing it by centimetres.
-    let road = polygon([vec3(-1.3, 0.0, 9e3), vec3(1.2, 0.0, 9e3), vec3(0.3, 0.0, -1e4)]);
-    let job = Job::new(scene(standing(), [(road, Vec4::ONE)]), 256, 144);
+    let job = Job::new(scene(standing(), [(road(), Vec4::ONE)]), 256, 144);
     let native = job.render("msaa4");
     assert!(count(&native, [255; 4]) > 5000);
     // One triangle on black looks the same in shifted passes, and when its coverage becomes opacity.
     for (mode, without) in [("msaa4+sample-mask=0xf", "sample-mask"), ("mixed4/1+modulate=rgba", "all")] {
         let gap = difference(&job.without(without).render(mode), &native);
         assert!(gap.outliers < 0.002, "{mode}: {} of the pixels differ", gap.outliers);
+    }
+}
+
+#[test]
+fn a_listed_sliver_that_is_clipped_has_the_right_depth() {
+    let [on_road, alone] =
+        [vec![(road(), Vec4::W), mat()], vec![mat()]].map(|shapes| Job::new(scene(standing(), shapes), 256, 144));
+    for mode in ["csaa8", "area"] {
+        let gap = difference(&on_road.render(mode), &alone.render(mode));
+        assert!(gap.worst <= 1, "{mode}: {} steps", gap.worst);
     }
 }
 
