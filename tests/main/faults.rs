@@ -42,7 +42,7 @@ fn every_option_changes_the_pixels_that_it_should() {
         (
             "foliage",
             "msaa4",
-            "alpha=blend alpha=unsorted alpha=coverage alpha=sharp alpha=mask alpha=supersample rate=cutouts coverage-mips",
+            "alpha=blend alpha=unsorted alpha=coverage alpha=sharp alpha=mask alpha=supersample rate=cutouts",
         ),
         ("foliage", "msaa4+alpha=blend", "alpha=unsorted"),
         ("alpha-patterns", "msaa4+alpha=coverage+pattern=nvidia", "pattern=apple pattern=amd pattern=qualcomm"),
@@ -56,6 +56,9 @@ fn every_option_changes_the_pixels_that_it_should() {
             assert!(difference(&job.render(&mode), &plain).worst >= 2, "{mode} looks like {base} on {scene}");
         }
     }
+    // In a smaller picture its distant leaves vanish with any mips.
+    let foliage = Job::new(lesson("foliage"), 320, 180);
+    assert!(difference(&foliage.render("msaa4+coverage-mips"), &foliage.render("msaa4")).worst >= 2);
     let alpha = Job::new(lesson("alpha-patterns"), 96, 54).view(View::Alpha);
     assert!(
         difference(&alpha.render("msaa4+alpha=coverage"), &alpha.render("msaa4+alpha=coverage+alpha-to-one")).worst
