@@ -6,6 +6,7 @@ pub mod saved;
 mod survey;
 pub mod target;
 pub mod text;
+pub mod viewing;
 
 pub use context::Context;
 pub use options::Options;

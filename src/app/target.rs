@@ -7,14 +7,16 @@ use anyhow::Result;
 use clap::Args;
 use glam::UVec2;
 
+use super::viewing::{ViewFacts, Viewing};
 use super::{note, text};
 use crate::error::unknown;
 use crate::mode::Mode;
 use crate::plan;
-use crate::scene::{Scene, gltf};
+use crate::refuse;
+use crate::scene::{Label, Scene, Shot, gltf};
 use crate::tour::{self, LESSONS, Lesson};
 
-/// A built-in scene or a user's model, loaded.
+/// A built-in scene or a user's model, loaded, and how it is seen.
 #[derive(Clone)]
 pub struct Target {
     /// The scene's name, or the file's.
@@ -23,29 +25,61 @@ pub struct Target {
     pub scene: Arc<Scene>,
     /// The lesson, if it is one.
     pub lesson: Option<&'static Lesson>,
+    /// What the user asked for.
+    pub viewing: Viewing,
+    /// What that comes to, at time 0.
+    pub shot: Shot,
 }
 
 impl Target {
     /// Finds a scene or loads a model, with progress and the model's notes on standard error.
-    pub fn load(target: &Path) -> Result<Self> {
+    pub fn load(target: &Path, viewing: &Viewing) -> Result<Self> {
         let name = target.to_string_lossy().into_owned();
         if let Some(lesson) = tour::find(&name.to_lowercase()) {
-            return Ok(Self::lesson(lesson));
+            return Self::lesson(lesson, viewing);
         }
         if !gltf::is_model(target) {
             let remedy = "give a name from `samplescope list`, or a .gltf or .glb file";
             return Err(unknown("scene", &name, LESSONS.iter().map(|lesson| lesson.name), remedy).into());
         }
         let bar = text::progress("loading", 100);
-        let scene = gltf::load(target, &|share| bar.set_position((share * 100.0) as u64))?;
+        let model = Self::model(target, viewing, &|share| bar.set_position((share * 100.0) as u64))?;
         drop(bar);
-        scene.notes.iter().for_each(|text| note(format_args!("note: {text}")));
-        Ok(Self { name, scene: Arc::new(scene), lesson: None })
+        model.scene.notes.iter().for_each(|text| note(format_args!("note: {text}")));
+        if model.shot.camera.is_some() && !model.scene.shows_anything(model.shot.camera, true) {
+            note("note: the chosen camera sees nothing; --camera auto frames the model");
+        }
+        Ok(model)
+    }
+
+    /// Loads a model in silence. `progress` hears shares that rise from 0 to 1.
+    pub fn model(path: &Path, viewing: &Viewing, progress: &(dyn Fn(f32) + Sync)) -> Result<Self> {
+        let scene = gltf::load_clip(path, viewing.clip.as_deref(), progress)?;
+        Self::new(path.to_string_lossy().into_owned(), scene, None, viewing)
     }
 
     /// A lesson's content.
-    pub fn lesson(lesson: &'static Lesson) -> Self {
-        Self { name: lesson.name.to_owned(), scene: Arc::new(lesson.scene()), lesson: Some(lesson) }
+    pub fn lesson(lesson: &'static Lesson, viewing: &Viewing) -> Result<Self> {
+        if lesson.grid.is_some() && (viewing.camera.is_some() || viewing.motion.is_some()) {
+            refuse!("{} is a fixed grid of pixels with no camera; leave out --camera and --motion", lesson.name);
+        }
+        viewing.clip.as_ref().map(|wanted| Label::find("clip", wanted, [].iter())).transpose()?;
+        Self::new(lesson.name.to_owned(), lesson.scene(), Some(lesson), viewing)
+    }
+
+    fn new(name: String, scene: Scene, lesson: Option<&'static Lesson>, viewing: &Viewing) -> Result<Self> {
+        let scene = Arc::new(viewing.with_background(scene));
+        Ok(Self { name, shot: viewing.shot(&scene)?, scene, lesson, viewing: viewing.clone() })
+    }
+
+    /// Its shot at a time.
+    pub fn at(&self, time: f32) -> Shot {
+        Shot { time, ..self.shot }
+    }
+
+    /// The camera, motion, clip and exposure, to report.
+    pub fn facts(&self) -> ViewFacts {
+        self.viewing.facts(&self.scene, self.shot)
     }
 
     /// The mode to use when none is given.

@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 use super::compare::{Method, command_line};
 use crate::app::target::{Target, parse_size};
 use crate::app::text::{self, heading};
+use crate::app::viewing::Viewing;
 use crate::app::{Context, Options, note, print};
 use crate::measure::bench::{Bench, Frame, Line, Usage};
 use crate::mode::{EXAMPLES, Mode};
@@ -38,6 +39,8 @@ pub(super) struct Arguments {
     /// Load and draw one model, and print what that took: the loading section's subprocess
     #[arg(long, hide = true)]
     load: Option<PathBuf>,
+    #[command(flatten)]
+    viewing: Viewing,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum, strum::Display)]
@@ -59,7 +62,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     if let Some(model) = &arguments.load {
         return print(serde_json::to_string(&Usage::measure(&Context::new(options)?.gpu, model)?)?);
     }
-    let (target, context) = (Target::load(&arguments.target)?, Context::new(options)?);
+    let (target, context) = (Target::load(&arguments.target, &arguments.viewing)?, Context::new(options)?);
     if cfg!(debug_assertions) {
         note("note: this is a debug build, so its CPU times say little; build with --release");
     }
@@ -91,14 +94,16 @@ impl Arguments {
         match section {
             Section::Scenes => {
                 let frames = LESSONS.iter().map(|lesson| {
-                    self.frames(&bench, lesson.name, &[lesson.versus, lesson.mode], || Target::lesson(lesson))
+                    self.frames(&bench, lesson.name, &[lesson.versus, lesson.mode], || {
+                        Target::lesson(lesson, &Viewing::default())
+                    })
                 });
                 present(frames.collect::<Result<Vec<_>>>()?.iter().flatten())
             }
-            Section::Modes => present(&self.frames(&bench, &target.name, EXAMPLES, || target.clone())?),
+            Section::Modes => present(&self.frames(&bench, &target.name, EXAMPLES, || Ok(target.clone()))?),
             Section::Ratios => {
                 let reference = |request: &_| self.method.reference(gpu, &target.scene, request, 1);
-                let ratios = self.sizes.iter().map(|&size| bench.ratios(&target.scene, size, reference));
+                let ratios = self.sizes.iter().map(|&size| bench.ratios(&target.scene, target.shot, size, reference));
                 present(ratios.collect::<Result<Vec<_>>>()?.iter().flatten())
             }
             Section::Startup => present(&bench.startup()?),
@@ -107,14 +112,20 @@ impl Arguments {
     }
 
     /// Times the wanted modes at every size. The content is built only if there are any.
-    fn frames(&self, bench: &Bench, name: &str, modes: &[&str], build: impl Fn() -> Target) -> Result<Vec<Frame>> {
+    fn frames(
+        &self,
+        bench: &Bench,
+        name: &str,
+        modes: &[&str],
+        build: impl Fn() -> Result<Target>,
+    ) -> Result<Vec<Frame>> {
         let wanted = modes.iter().filter(|mode| bench.wants(&format!("{name} {mode}")));
         let modes = wanted.map(|mode| mode.parse()).collect::<Result<Vec<Mode>, _>>()?;
         let mut frames = Vec::new();
         if !modes.is_empty() {
-            let scene = build().scene;
+            let Target { scene, shot, .. } = build()?;
             for &size in &self.sizes {
-                frames.extend(bench.frames(name, &scene, &modes, size)?);
+                frames.extend(bench.frames(name, &scene, shot, &modes, size)?);
             }
         }
         frames.iter().filter_map(Frame::skipped).for_each(|reason| note(format_args!("skipped: {reason}")));

@@ -9,6 +9,7 @@ use glam::UVec2;
 
 use super::validation_verdict;
 use crate::app::target::{Target, parse_mode, parse_size, parse_time};
+use crate::app::viewing::Viewing;
 use crate::app::{Context, Options, note, print, text};
 use crate::caps::Gpu;
 use crate::files::Output;
@@ -53,6 +54,8 @@ pub(super) struct Arguments {
     /// Also score the reference against one with four times the samples
     #[arg(long)]
     noise_floor: bool,
+    #[command(flatten)]
+    viewing: Viewing,
 }
 
 /// How thoroughly things are measured.
@@ -87,7 +90,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     arguments.check()?;
     let open = |path: &Option<PathBuf>| path.as_deref().map(Output::new).transpose();
     let (csv, html) = (open(&arguments.csv)?, open(&arguments.html)?);
-    let target = Target::load(&arguments.target)?;
+    let target = Target::load(&arguments.target, &arguments.viewing)?;
     let context = Context::new(options)?;
     let plans = arguments.plans(&target, &context, options)?;
     let (report, [reference, _]) = measure(arguments, &target, &context, &plans, &text::stages())?;
@@ -151,7 +154,10 @@ fn measure(
     progress: Progress,
 ) -> Result<(Report, Clip)> {
     let (gpu, scene) = (&context.gpu, &target.scene);
-    let clips = arguments.time.map_or_else(|| Clips::moving(scene, arguments.moments), Clips::still);
+    let clips = match arguments.time {
+        Some(time) => Clips::still(target.shot, time),
+        None => Clips::moving(scene, target.shot, arguments.moments),
+    };
     let reference = |factor: u32, clips: &Clips| -> Result<(Vec<Clip>, ReferenceFacts)> {
         let mut reference = arguments.method.reference(gpu, scene, &plans[0].request, factor)?;
         let pictures = reference.clips(clips, progress)?;
@@ -176,6 +182,7 @@ fn measure(
         target: target.name.clone(),
         command: command_line(),
         size: arguments.size,
+        view: target.facts(),
         clips,
         reference: facts,
         standings: Standings::new(rows, arguments.budget),

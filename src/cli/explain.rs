@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::app::saved::{Alternative, NO_ALTERNATIVE};
 use crate::app::target::{Target, parse_mode, parse_size};
+use crate::app::viewing::Viewing;
 use crate::app::{CapsSource, Options, Survey, print, text};
 use crate::explain::{Section, code, explain, typical_content};
 use crate::features::Route;
@@ -30,10 +31,17 @@ pub(super) struct Arguments {
     code: bool,
     #[command(flatten)]
     source: CapsSource,
+    #[command(flatten)]
+    viewing: Viewing,
 }
 
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
-    let target = arguments.target.as_deref().map(Target::load).transpose()?;
+    if arguments.target.is_none() && arguments.viewing != Viewing::default() {
+        crate::refuse!("--camera, --motion, --clip, --exposure and --background need a scene or model after the mode");
+    }
+    let target = arguments.target.as_deref().map(|path| Target::load(path, &arguments.viewing)).transpose()?;
+    let facts = target.as_ref().map(Target::facts);
+    let seen = facts.as_ref().and_then(|facts| Some(format!("Seen with {}.", facts.line()?)));
     let content = target.as_ref().map_or(typical_content(&arguments.mode), |target| Traits::of(&target.scene));
     let survey = Survey::new(&arguments.source, options)?;
     let caps = &survey.caps;
@@ -50,7 +58,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
         (_, Some(code)) => {
             return print(offer.map(|offer| format!("// {offer}\n")).unwrap_or_default() + code.trim_end());
         }
-        _ => return print(Vec::from_iter(sections.iter().map(section).chain(offer)).join("\n\n")),
+        _ => return print(Vec::from_iter(sections.iter().map(section).chain(seen).chain(offer)).join("\n\n")),
     }
     let extensions = caps.device_request(&plan.needs).extensions;
     let attachments = plan.picture.images.iter().map(|image| {
@@ -62,7 +70,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
             "bytes": plan.picture.bytes(image),
         })
     });
-    survey.print_json(json!({
+    let mut body = json!({
         "target": target.map(|target| target.name),
         "mode": plan.request.mode,
         "size": plan.request.size,
@@ -79,7 +87,9 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
         "native_on": alternative,
         "code": code,
         "sections": sections,
-    }))
+    });
+    facts.inspect(|facts| facts.add_to(&mut body));
+    survey.print_json(body)
 }
 
 /// A struct's name is too long for a column, so its fields go under it.

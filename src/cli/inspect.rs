@@ -10,12 +10,12 @@ use serde::Serialize;
 use super::validation_verdict;
 use crate::app::target::{Framing, Target, parse_mode};
 use crate::app::text::{self, heading, table};
+use crate::app::viewing::{ViewFacts, Viewing};
 use crate::app::{Context, Options, print};
 use crate::features::Route;
 use crate::inspect::{Fragment, Inspector, PixelReport, Sample, check_inside};
 use crate::mode::Mode;
 use crate::plan::{Plan, Request, Traits, plan};
-use crate::render::Shot;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -29,6 +29,8 @@ pub(super) struct Arguments {
     mode: Option<Mode>,
     #[command(flatten)]
     framing: Framing,
+    #[command(flatten)]
+    viewing: Viewing,
 }
 
 #[derive(Serialize)]
@@ -39,6 +41,8 @@ struct Output<'a> {
     reason: String,
     size: glam::UVec2,
     time: f32,
+    #[serde(flatten)]
+    view: ViewFacts,
     #[serde(flatten)]
     report: &'a PixelReport,
 }
@@ -56,27 +60,27 @@ fn parse_point(text: &str) -> Result<Vec2, String> {
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     let Framing { size, time } = arguments.framing;
     check_inside(arguments.pixel, size)?;
-    let target = Target::load(&arguments.target)?;
+    let target = Target::load(&arguments.target, &arguments.viewing)?;
     let context = Context::new(options)?;
     let mode = arguments.mode.clone().map_or_else(|| target.featured_mode(), Ok)?;
     let request = Request { inspect: true, ..options.request(mode, size, Traits::of(&target.scene))? };
     let (mut renderer, mut commands) = context.renderer(&target.scene, plan(request, &context.gpu.caps)?)?;
-    renderer.still(&mut commands, Shot::at(time))?;
+    renderer.still(&mut commands, target.at(time))?;
     let report = Inspector::new(commands.device())?.pixel(&mut renderer, &mut commands, arguments.pixel)?;
     validation_verdict()?;
 
-    let plan = renderer.plan();
+    let (plan, view) = (renderer.plan(), target.facts());
     if !options.json {
-        return print(describe(&report, plan));
+        return print(describe(&report, plan, &view));
     }
     let (mode, route, reason) = (&plan.request.mode, plan.route(), plan.reason());
-    context.print_json(Output { target: &target.name, mode, route, reason, size, time, report: &report })
+    context.print_json(Output { target: &target.name, mode, route, reason, size, time, view, report: &report })
 }
 
-fn describe(report: &PixelReport, plan: &Plan) -> String {
+fn describe(report: &PixelReport, plan: &Plan, view: &ViewFacts) -> String {
     let title = heading(format_args!("Pixel {},{}", report.pixel.x, report.pixel.y));
     let mut parts = vec![
-        format!("{title}\n{}", summary(report, plan)),
+        format!("{title}\n{}", summary(report, plan, view)),
         format!("{}\n{}", heading("Samples"), samples(report)),
         format!("{}\n{}", heading("Fragments, in drawing order"), fragments(&report.fragments)),
     ];
@@ -85,10 +89,11 @@ fn describe(report: &PixelReport, plan: &Plan) -> String {
     parts.join("\n\n")
 }
 
-fn summary(report: &PixelReport, plan: &Plan) -> String {
+fn summary(report: &PixelReport, plan: &Plan, view: &ViewFacts) -> String {
     let ([red, green, blue], rendered) = (report.resolved, report.rendered_pixel);
     let rows = [
         ("mode", Some(format!("{}, {}", plan.request.mode, text::route(plan.route())))),
+        ("seen with", view.line()),
         ("resolved", Some(format!("#{red:02x}{green:02x}{blue:02x} in sRGB"))),
         ("rendered pixel", (plan.picture.size != plan.request.size).then(|| format!("{},{}", rendered.x, rendered.y))),
         ("jitter", (report.jitter != Vec2::ZERO).then(|| numbers(&report.jitter.to_array()))),

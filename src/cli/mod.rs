@@ -32,6 +32,8 @@ Examples:
   samplescope explain msaa4+rate=2x2 --caps nvidia-h200
                                                        the same on a GPU that is not here
   samplescope compare model.glb --html report.html     quality against cost
+  samplescope compare level.glb --camera Player --motion turn
+                                                       the same from your camera, in a head turn
   samplescope check                                    test the driver
 
 Exit status: 0 on success, a fallback included; 1 for a failed check, a validation error or a device failure; \

@@ -10,12 +10,12 @@ use serde_json::json;
 
 use super::validation_verdict;
 use crate::app::target::{Framing, Target, parse_mode};
+use crate::app::viewing::Viewing;
 use crate::app::{Context, Options, note, print, text};
 use crate::files::{Output, encode_png};
 use crate::inspect::{Difference, Inspector, LARGEST_LOUPE, Loupe, check_inside, region_around};
 use crate::mode::{Mode, View};
 use crate::plan::{Plan, Request, Traits, plan};
-use crate::render::Shot;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -42,6 +42,8 @@ pub(super) struct Arguments {
     /// The PNG to write
     #[arg(short, long, value_name = "FILE.png")]
     output: PathBuf,
+    #[command(flatten)]
+    viewing: Viewing,
 }
 
 /// The value of `--loupe`.
@@ -73,7 +75,7 @@ struct Side {
 
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     arguments.loupe.map(|zoom| check_inside(zoom.centre.as_vec2(), arguments.framing.size)).transpose()?;
-    let (output, target) = (Output::new(&arguments.output)?, Target::load(&arguments.target)?);
+    let (output, target) = (Output::new(&arguments.output)?, Target::load(&arguments.target, &arguments.viewing)?);
     let context = Context::new(options)?;
     let mode = arguments.mode.clone().map_or_else(|| target.featured_mode(), Ok)?;
     let plain = arguments.loupe.is_some() || arguments.versus.is_some();
@@ -102,7 +104,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
         if let (Some(second), Some(Difference { pixels, largest, .. })) = (&second, &difference) {
             line += &format!(" against {}; {pixels} pixels differ, by up to {largest} of 255", second.label());
         }
-        return print(line);
+        return print(line + &target.facts().line().map_or(String::new(), |facts| format!("; {facts}")));
     }
     let mut body = json!({
         "target": target.name,
@@ -115,12 +117,13 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
         "output": arguments.output.to_string_lossy(),
     });
     first.json().as_object().into_iter().flatten().for_each(|(key, value)| body[key] = value.clone());
+    target.facts().add_to(&mut body);
     context.print_json(body)
 }
 
 fn draw(arguments: &Arguments, context: &Context, target: &Target, plan: Plan) -> Result<Side> {
     let (mut renderer, mut commands) = context.renderer(&target.scene, plan.clone())?;
-    let shot = Shot::at(arguments.framing.time);
+    let shot = target.at(arguments.framing.time);
     let picture = match arguments.frames {
         Some(frames) => renderer.in_motion(&mut commands, shot, frames)?,
         None => renderer.still(&mut commands, shot)?,

@@ -24,6 +24,7 @@ pub fn of_content(scene: &Scene) -> u128 {
     let Scene {
         meshes, materials, textures, instances, sky, background, tone_mapped, flat,
         nodes: _, lamps: _, camera: _, camera_node: _, period: _, notes: _,
+        cameras: _, framing: _, clips: _, clip: _, metered: _,
     } = scene;
     let mesh = |Mesh { vertices, indices, topology, material }: &Mesh| {
         of((of_bytes(vertices), of_bytes(indices), topology, material))
@@ -33,10 +34,10 @@ pub fn of_content(scene: &Scene) -> u128 {
     of((meshes, textures, materials, instances, sky, background, tone_mapped, flat))
 }
 
-/// Of where everything is in one shot.
+/// Of where everything is in one shot, and how it is exposed.
 pub fn of_pose(scene: &Scene, shot: Shot) -> u128 {
-    let Pose { transforms, lights, camera } = scene.pose_around_eye(shot.time, shot.orbit);
-    of((of_bytes(&transforms), lights, camera))
+    let Pose { transforms, lights, camera } = scene.pose_around_eye(shot);
+    of((of_bytes(&transforms), lights, camera, shot.exposure))
 }
 
 /// Of the running program, shaders included; `None` if it cannot be read.

@@ -150,5 +150,5 @@ fn a_still_scene_is_scored_in_motion_unless_a_time_is_given() {
         let [first, second] = [0, 1].map(|frame| fingerprint::of_pose(&scene, clips.shot(clips.times[0], frame)));
         first != second
     };
-    assert!(moves(Clips::moving(&scene, 3)) && !moves(Clips::still(1.0)));
+    assert!(moves(Clips::moving(&scene, Shot::default(), 3)) && !moves(Clips::still(Shot::default(), 1.0)));
 }

@@ -8,7 +8,7 @@ use super::Shot;
 use super::lights::Lights;
 use crate::mode::Pattern;
 use crate::plan::{Drawing, Output, Plan};
-use crate::scene::{Camera, Pose, Projection, Scene};
+use crate::scene::{Camera, Exposure, Pose, Projection, Scene};
 use crate::shaders::{MAX_POSITIONS, MAX_SAMPLES};
 
 /// A camera's matrices.
@@ -39,6 +39,7 @@ pub(super) struct Frame {
     pub last_transforms: Vec<Mat4>,
     pub last_view: Viewpoint,
     pub lights: Lights,
+    pub exposure: Exposure,
     /// The rendered pixels that the picture spans.
     pub extent: Vec2,
     /// Rendered pixels per output pixel.
@@ -50,7 +51,7 @@ impl Frame {
     pub fn new(scene: &Scene, plan: &Plan, shot: Shot, last: Option<Self>) -> Self {
         let (output, extent) = (plan.request.size.as_vec2(), plan.extent());
         let number = last.as_ref().map_or(0, |last| last.number.wrapping_add(1));
-        let pose = scene.pose_around_eye(shot.time, shot.orbit);
+        let pose = scene.pose_around_eye(shot);
         let camera = pose.camera;
         let view = Viewpoint {
             camera,
@@ -60,7 +61,8 @@ impl Frame {
         let (last_transforms, last_view) =
             last.map_or_else(|| (pose.transforms.clone(), view), |last| (last.pose.transforms, last.view));
         let (lights, jitter) = (Lights::new(&pose.lights, &view), plan.filters.jitter(number));
-        Self { number, pose, view, last_transforms, last_view, lights, extent, scale: extent / output, jitter }
+        let (exposure, scale) = (shot.exposure, extent / output);
+        Self { number, pose, view, last_transforms, last_view, lights, exposure, extent, scale, jitter }
     }
 }
 
@@ -90,7 +92,8 @@ pub(super) struct FrameUniform {
     focus: f32,
     global_lights: u32,
     light_count: u32,
-    padding: UVec2,
+    emission_scale: f32,
+    padding: u32,
     sample_positions: [Vec4; MAX_POSITIONS as usize],
     samples_by_quarter: [UVec4; MAX_SAMPLES as usize],
 }
@@ -149,6 +152,8 @@ impl FrameUniform {
             },
             depth_plane: view.depth_plane(),
             last_depth_plane: frame.last_view.depth_plane(),
+            sky: self.sky.map(|color| color * frame.exposure.of_light()),
+            emission_scale: frame.exposure.of_emission(),
             extent: frame.extent,
             jitter: frame.jitter,
             line_width: frame.scale.y,

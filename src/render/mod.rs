@@ -22,6 +22,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use image::RgbaImage;
 
+pub use crate::scene::Shot;
 pub use content::Content;
 pub use drawing::describe_pipeline;
 pub use draws::Triangle;
@@ -32,29 +33,13 @@ use crate::caps::Gpu;
 use crate::filters::{self, Filters};
 use crate::gpu::{Commands, Image};
 use crate::plan::{Drawing, Inspection, Plan, Role};
-use crate::scene::{Orbit, Scene};
+use crate::scene::Scene;
 use drawing::{DrawingRenderer, Selection};
 use frame::Frame;
 use overlay::Overlay;
 
 /// Seconds from one frame to the next, wherever frames are counted rather than watched.
 pub const FRAME_TIME: f32 = 1.0 / 60.0;
-
-/// What to look at.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Shot {
-    /// The scene's time in seconds.
-    pub time: f32,
-    /// The user's adjustment of its camera.
-    pub orbit: Orbit,
-}
-
-impl Shot {
-    /// Through the scene's own camera.
-    pub fn at(time: f32) -> Self {
-        Self { time, orbit: Orbit::default() }
-    }
-}
 
 /// The pipelines and images of one plan, for one scene.
 pub struct Renderer {

@@ -1,4 +1,4 @@
-//! Cameras, and the user's orbit around them.
+//! Cameras, and orbits around their focus.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -39,15 +39,13 @@ pub struct Camera {
     pub focus: f32,
 }
 
-/// The user's adjustment to a scene's camera. The default changes nothing.
+/// An adjustment to a camera. The default changes nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Orbit {
     /// Radians around the world's vertical through the focus.
     pub yaw: f32,
     /// Radians above the camera's own view of the focus.
     pub pitch: f32,
-    /// The base-2 logarithm of the distance to the focus, relative to the camera's own.
-    pub dolly: f32,
     /// Movement of the focus to the right and up, in picture heights.
     pub pan: Vec2,
 }
@@ -113,7 +111,7 @@ impl Camera {
         }
     }
 
-    /// This camera, moved by the user.
+    /// This camera, moved round its focus.
     pub fn orbited(&self, orbit: Orbit) -> Self {
         if orbit == Orbit::default() {
             return *self;
@@ -124,24 +122,11 @@ impl Camera {
         let pitch = (elevation + orbit.pitch).clamp(-FRAC_PI_2, FRAC_PI_2) - elevation;
         let turn = Quat::from_rotation_y(orbit.yaw) * Quat::from_mat4(&self.transform) * Quat::from_rotation_x(-pitch);
 
-        let dollied = self.dollied(orbit.dolly.exp2());
-        let height = match dollied.projection {
-            Projection::Perspective { fov_y, .. } => 2.0 * dollied.focus * (fov_y / 2.0).tan(),
+        let height = match self.projection {
+            Projection::Perspective { fov_y, .. } => 2.0 * self.focus * (fov_y / 2.0).tan(),
             Projection::Orthographic { half_size } => 2.0 * half_size.y,
         };
-        let eye = target + turn * (orbit.pan * height).extend(dollied.focus);
-        Self { transform: Mat4::from_rotation_translation(turn, eye), ..dollied }
-    }
-
-    /// The lens from `factor` times as far away, with a depth range that still holds what it held.
-    fn dollied(&self, factor: f32) -> Self {
-        if let Projection::Orthographic { half_size } = self.projection {
-            return Self { projection: Projection::Orthographic { half_size: half_size * factor }, ..*self };
-        }
-        let focus = self.focus * factor;
-        let retreat = focus - self.focus;
-        let nearest = (self.near * factor).min(focus / 100.0);
-        let near = (self.near + retreat.min(0.0)).max(nearest);
-        Self { near, far: self.far + retreat.max(0.0), focus, ..*self }
+        let eye = target + turn * (orbit.pan * height).extend(self.focus);
+        Self { transform: Mat4::from_rotation_translation(turn, eye), ..*self }
     }
 }

@@ -1,4 +1,4 @@
-//! The sRGB transfer function.
+//! The sRGB transfer function, and colours as users write them.
 
 use glam::Vec3;
 
@@ -16,4 +16,24 @@ pub fn to_srgb(linear: f32) -> f32 {
 pub fn rgb(hex: u32) -> Vec3 {
     let [_, channels @ ..] = hex.to_be_bytes();
     Vec3::from(channels.map(|channel| to_linear(f32::from(channel) / 255.0)))
+}
+
+/// The linear colour of `#RRGGBB` or `#RGB` in sRGB, with or without the `#`, of linear `R,G,B`, or of a name.
+pub fn parse(text: &str) -> Option<Vec3> {
+    /// Half floats end at 65504.
+    const BRIGHTEST: f32 = 60000.0;
+    let text = text.trim().to_ascii_lowercase();
+    let digits = match text.as_str() {
+        "black" => "000000",
+        "grey" | "gray" => "808080",
+        "white" => "ffffff",
+        other => other.strip_prefix('#').unwrap_or(other),
+    };
+    if digits.bytes().all(|digit| digit.is_ascii_hexdigit()) && matches!(digits.len(), 3 | 6) {
+        let six = String::from_iter(digits.chars().flat_map(|digit| std::iter::repeat_n(digit, 6 / digits.len())));
+        return u32::from_str_radix(&six, 16).ok().map(rgb);
+    }
+    let channel = |text: &str| text.trim().parse().ok().filter(|light| (0.0..=BRIGHTEST).contains(light));
+    let channels: Vec<f32> = text.split(',').map(channel).collect::<Option<_>>()?;
+    <[f32; 3]>::try_from(channels).ok().map(Vec3::from)
 }

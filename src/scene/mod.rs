@@ -5,12 +5,18 @@
 
 mod builder;
 mod camera;
+mod camera_motion;
 pub mod color;
+mod exposure;
+mod free_camera;
 pub mod gltf;
+mod label;
 mod material;
 mod mips;
 mod node;
 mod shape;
+mod shot;
+mod sight;
 #[cfg(test)]
 mod tests;
 mod texture;
@@ -19,10 +25,17 @@ use glam::{DMat4, DVec3, Mat4, Vec3, Vec4};
 
 pub use builder::Builder;
 pub use camera::{Camera, Orbit, Projection};
+pub use camera_motion::{CameraMotion, Movement};
+pub use exposure::Exposure;
+pub use free_camera::FreeCamera;
+pub use label::Label;
 pub use material::{Alpha, Material, Pattern, Shading, Stencil, TextureUse};
 pub use node::{Interpolation, Keyed, Motion, Node, Track};
 pub use shape::Shape;
+pub use shot::{Mount, Shot};
 pub use texture::{Mips, Sampler, Texture, Wrap};
+
+use crate::error::BadInput;
 
 /// The most lights that a scene may hold.
 pub const MAX_LIGHTS: usize = 4096;
@@ -178,6 +191,16 @@ pub struct Scene {
     pub camera: Camera,
     /// The node that carries the camera, if one does.
     pub camera_node: Option<usize>,
+    /// A model's cameras.
+    pub cameras: Vec<(Label, Mount)>,
+    /// The camera that frames all of a model.
+    pub framing: Option<Camera>,
+    /// A model's animations.
+    pub clips: Vec<Label>,
+    /// Which of them plays alone, if one was chosen.
+    pub clip: Option<usize>,
+    /// Whether the lights are a file's own, and so may be of any strength.
+    pub metered: bool,
     /// The ambient light.
     pub sky: Sky,
     /// The linear colour where nothing is drawn.
@@ -207,26 +230,61 @@ impl Scene {
     /// Where everything is at `time` seconds.
     pub fn pose(&self, time: f32) -> Pose {
         let world = self.world_transforms(time);
-        self.placed(&world, DVec3::ZERO, self.carried_camera(&world))
+        self.placed(&world, DVec3::ZERO, carried(self.mount(None), &world))
     }
 
-    /// The same through the user's orbit, with the origin moved to the eye. What is near the eye then keeps its
-    /// precision, however far both are from the scene's own origin.
-    pub fn pose_around_eye(&self, time: f32, orbit: Orbit) -> Pose {
-        let world = self.world_transforms(time);
-        let carrier = self.camera_node.map_or(DMat4::IDENTITY, |node| world[node]);
+    /// Where everything is in a shot, with the lights exposed and the origin moved to the eye. What is near the eye
+    /// then keeps its precision, however far both are from the scene's own origin.
+    pub fn pose_around_eye(&self, shot: Shot) -> Pose {
+        let world = self.world_transforms(shot.time);
+        let (eye, camera) = self.camera_among(&world, shot);
+        let mut pose = self.placed(&world, eye, camera);
+        pose.lights.iter_mut().for_each(|light| light.color *= shot.exposure.of_light());
+        pose
+    }
+
+    /// Where a shot's eye is, and its camera moved from there to the origin.
+    pub fn camera_in(&self, shot: Shot) -> (DVec3, Camera) {
+        self.camera_among(&self.world_transforms(shot.time), shot)
+    }
+
+    fn camera_among(&self, world: &[DMat4], shot: Shot) -> (DVec3, Camera) {
+        let mount = self.mount(shot.camera);
+        let start = shot.motion.and(mount.node).map(|_| self.world_transforms(0.0));
+        let world = start.as_deref().unwrap_or(world);
+        let carrier = mount.node.map_or(DMat4::IDENTITY, |node| world[node]);
         let at_origin = |camera: Camera| Camera { transform: Mat4 { w_axis: Vec4::W, ..camera.transform }, ..camera };
-        let orbited = at_origin(self.carried_camera(&world)).orbited(orbit);
-        let eye = carrier * self.camera.transform.w_axis.as_dvec4() + orbited.transform.w_axis.as_dvec4();
-        self.placed(&world, eye.truncate(), at_origin(orbited))
+        let camera = at_origin(carried(mount, world));
+        let moved = shot.motion.map_or(camera, |motion| motion.apply(camera, shot.time)).orbited(shot.orbit);
+        let eye = carrier * mount.camera.transform.w_axis.as_dvec4() + moved.transform.w_axis.as_dvec4();
+        (eye.truncate() + mount.offset, at_origin(moved))
+    }
+
+    /// The chosen camera, or else the scene's own.
+    pub fn mount(&self, chosen: Option<Mount>) -> Mount {
+        chosen.unwrap_or(Mount::new(self.camera, self.camera_node))
+    }
+
+    /// The model's camera with this name or index.
+    pub fn find_camera(&self, wanted: &str) -> Result<&(Label, Mount), BadInput> {
+        Ok(&self.cameras[Label::find("camera", wanted, self.cameras.iter().map(|(label, _)| label))?])
+    }
+
+    /// Whether a camera has anything in view at some moment. With `culling`, hidden back faces do not count.
+    pub fn shows_anything(&self, camera: Option<Mount>, culling: bool) -> bool {
+        let mut poses = self.moments(24).map(|time| self.pose_around_eye(Shot { camera, ..Shot::at(time) }));
+        poses.any(|pose| sight::sees_anything(self, &pose, culling))
+    }
+
+    /// This many times from the start of the motion to just before its end, or in a still scene only one.
+    fn moments(&self, count: usize) -> impl ExactSizeIterator<Item = f32> + use<> {
+        let period = self.period;
+        let time = move |moment: usize| period * (moment as f32 / (count - 1) as f32).min(0.9999);
+        (0..if period > 0.0 { count } else { 1 }).map(time)
     }
 
     fn world_transforms(&self, time: f32) -> Vec<DMat4> {
         node::world_transforms(&self.nodes, if self.period > 0.0 { time.rem_euclid(self.period) } else { 0.0 })
-    }
-
-    fn carried_camera(&self, world: &[DMat4]) -> Camera {
-        self.camera_node.map_or(self.camera, |node| self.camera.carried_by(world[node].as_mat4()))
     }
 
     fn placed(&self, world: &[DMat4], origin: DVec3, camera: Camera) -> Pose {
@@ -245,6 +303,11 @@ impl Scene {
         let meshes = self.instances.iter().map(|instance| &self.meshes[instance.mesh]);
         meshes.filter(|mesh| mesh.topology == Topology::Triangles).map(|mesh| mesh.indices.len() / 3).sum()
     }
+}
+
+/// A camera where its node has taken it, less its offset.
+fn carried(Mount { camera, node, .. }: Mount, world: &[DMat4]) -> Camera {
+    node.map_or(camera, |node| camera.carried_by(world[node].as_mat4()))
 }
 
 /// A vector at unit length, or `default` if it has no direction. Single precision fails on very short and long ones.

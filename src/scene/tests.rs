@@ -68,15 +68,68 @@ fn projections_have_y_down_and_depth_from_1_to_0() {
 }
 
 #[test]
-fn an_orbit_circles_the_focus_and_keeps_it_in_range() {
+fn an_orbit_circles_the_focus() {
     let camera = Camera::perspective(vec3(1.0, 0.0, 4.0), Vec3::X, 90.0, [3.0, 5.0]);
     let eye = |orbit| camera.orbited(orbit).transform.w_axis.truncate();
     assert_near(eye(Orbit { yaw: FRAC_PI_2, ..Orbit::default() }), Vec3::X * 5.0);
-    assert_near(eye(Orbit { pitch: 3.0, dolly: 1.0, ..Orbit::default() }), vec3(1.0, 8.0, 0.0));
+    assert_near(eye(Orbit { pitch: 3.0, ..Orbit::default() }), vec3(1.0, 4.0, 0.0));
     assert_near(eye(Orbit { pan: vec2(0.5, 0.25), ..Orbit::default() }), vec3(5.0, 2.0, 4.0));
-    for dolly in [-6.0, 6.0] {
-        let depth = project(&camera.orbited(Orbit { dolly, ..Orbit::default() }), 1.0, Vec3::X).z;
+}
+
+#[test]
+fn a_free_camera_moves_as_told_and_keeps_its_focus_in_range() {
+    let free: FreeCamera = "eye=1,0,4:at=1,0,0:fov=90".parse().unwrap();
+    let quarter = std::f64::consts::FRAC_PI_2;
+    for (moved, expected) in [
+        (free.orbited(quarter, 0.0), "eye=5,0,0:at=1,0,0:fov=90"),
+        (free.turned(quarter, 0.0), "eye=1,0,4:at=-3,0,4:fov=90"),
+        (free.turned(0.0, 3.0), "eye=1,0,4:at=1,3.99939,3.93019:fov=90"),
+        (free.panned(vec2(0.5, 0.25)), "eye=5,2,4:at=5,2,0:fov=90"),
+        (free.dollied(2.0), "eye=1,0,8:at=1,0,0:fov=90"),
+        (free.moved(DVec3::new(0.25, 0.5, 1.0)), "eye=2,2,0:at=2,2,-4:fov=90"),
+    ] {
+        assert_eq!((moved.to_string(), expected.parse()), (expected.to_owned(), Ok(moved)));
+    }
+    for factor in [1.0 / 64.0, 64.0] {
+        let Mount { camera, offset, .. } = free.dollied(factor).mount(&Scene::default());
+        let depth = project(&camera, 1.0, Vec3::X - offset.as_vec3()).z;
         assert!(depth > 0.0 && depth < 1.0, "{depth}");
+    }
+}
+
+#[test]
+fn taking_a_camera_over_leaves_its_picture_as_it_was() {
+    let (eye, point) = (vec3(3.0, 2.0, 4.0), vec3(0.4, 0.3, -0.2));
+    let wide = Camera::perspective(eye, Vec3::ZERO, 40.0, [1.0, 9.0]).framed_for(2.0);
+    let flat = Camera { transform: wide.transform, ..Camera::orthographic(vec2(3.0, 2.0)) };
+    let plan = Camera { transform: Camera::aim(Vec3::Y * 5.0, Vec3::NEG_Y, Vec3::X), focus: 5.0, ..flat };
+    for (camera, tolerance) in [(wide, 1e-4), (flat, 1e-4), (plan, 0.05)] {
+        for aspect in [0.5, 3.0] {
+            let free = FreeCamera::like(&camera, camera.transform.w_axis.truncate().as_dvec3(), aspect);
+            let Mount { camera: taken, offset, .. } = free.mount(&Scene::default());
+            let moved = project(&taken, aspect, point - offset.as_vec3()) - project(&camera, aspect, point);
+            assert!(moved.truncate().length() < tolerance, "{free}: {moved}");
+        }
+    }
+}
+
+#[test]
+fn each_motion_has_its_speed() {
+    let camera = Camera::perspective(Vec3::Z * 4.0, Vec3::ZERO, 60.0, [1.0, 9.0]);
+    let check = |motion: &str, time: f32, eye: Vec3, degrees_left: f32| {
+        let shot = Shot { motion: Some(motion.parse().unwrap()), ..Shot::at(time) };
+        let (place, camera) = Scene { camera, ..Scene::default() }.camera_in(shot);
+        assert_near(place.as_vec3(), eye);
+        assert_near(camera.transform.z_axis.truncate(), Vec3::Z.rotate_y(degrees_left.to_radians()));
+    };
+    check("still", 3.0, Vec3::Z * 4.0, 0.0);
+    check("orbit:45", 2.0, Vec3::X * 4.0, 90.0);
+    check("orbit", -9.0, Vec3::X * -4.0, -90.0);
+    for (time, degrees) in [(0.0, 0.0), (0.5, 10.0), (2.0, 20.0), (4.0, -20.0), (6.5, 10.0)] {
+        check("turn:20", time, Vec3::Z * 4.0, degrees);
+    }
+    for (time, z) in [(2.0, 3.0), (10.0, 3.0), (-1.0, 4.5)] {
+        check("forward:0.5", time, Vec3::Z * z, 0.0);
     }
 }
 

@@ -6,6 +6,7 @@ use clap::Args;
 use glam::UVec2;
 
 use crate::app::target::{parse_mode, parse_size, parse_time};
+use crate::app::viewing::Viewing;
 use crate::mode::{Mode, View};
 
 /// What the window opens with.
@@ -35,4 +36,7 @@ pub struct Arguments {
     /// Show this many frames of --mode alone, without panels or vsync, and print the mean wall time of one
     #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u32).range(1..), conflicts_with = "versus")]
     pub benchmark: Option<u32>,
+    /// The camera, the animation and the light.
+    #[command(flatten)]
+    pub viewing: Viewing,
 }

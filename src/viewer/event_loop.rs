@@ -189,6 +189,11 @@ impl EventHandler {
         let holds_back = !input.egui_input().events.is_empty();
         let mut output =
             self.egui.run_ui(events, |ui| self.panels.show(ui, &mut self.session, &progress, &mut requests));
+        for command in &output.platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                self.trace.log(format_args!("copied {text}"));
+            }
+        }
         input.handle_platform_output(window, output.platform_output);
         if title(&self.session) != self.title {
             self.title = title(&self.session);
@@ -315,7 +320,7 @@ impl ApplicationHandler<Event> for EventHandler {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.outcome = Some(Ok(())),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
-            WindowEvent::DroppedFile(path) => self.session.loader.load(path),
+            WindowEvent::DroppedFile(path) => self.session.load_model(path),
             WindowEvent::RedrawRequested => {
                 let drawn = self.redraw();
                 self.end_on_error(drawn);

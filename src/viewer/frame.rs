@@ -27,6 +27,8 @@ pub struct FrameRequest {
     /// The zoom that goes with that size until the user sets one.
     pub zoom: u32,
     pub shot: Shot,
+    /// The seconds after which the clock starts again, or 0 for never.
+    pub period: f32,
     /// More frames follow at once, so measurements that read pictures back are left out.
     pub moving: bool,
     pub focus: Focus,

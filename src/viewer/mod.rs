@@ -28,6 +28,7 @@ mod side;
 mod subject;
 mod trace;
 mod ui;
+mod viewpoint;
 mod worker;
 
 use std::thread::ScopedJoinHandle;
@@ -59,7 +60,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     let egui = egui::Context::default();
     // The content, the fonts and the driver each take tens of milliseconds, so they load side by side.
     let (target, system) = std::thread::scope(|scope| {
-        let load = || arguments.target.as_deref().map_or_else(|| Ok(Target::lesson(&LESSONS[0])), Target::load);
+        let load = || Target::load(arguments.target.as_deref().unwrap_or(LESSONS[0].name.as_ref()), &arguments.viewing);
         let target = scope.spawn(load);
         scope.spawn(|| ui::prepare(&egui));
         let system = connect(arguments, options);

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use super::worker::{Wake, Worker};
 use crate::app::target::Target;
+use crate::app::viewing::Viewing;
 use crate::refuse;
 use crate::scene::{Scene, gltf};
 use crate::tour::Lesson;
@@ -27,7 +28,7 @@ pub struct SceneLoader {
 struct Load {
     name: String,
     share: Arc<Mutex<f32>>,
-    worker: Worker<PathBuf, Result<Scene>>,
+    worker: Worker<PathBuf, Result<Target>>,
 }
 
 impl SceneLoader {
@@ -45,14 +46,14 @@ impl SceneLoader {
         self.lessons.send((lesson, knobs.to_vec()));
     }
 
-    pub fn load(&mut self, path: PathBuf) {
+    pub fn load(&mut self, path: PathBuf, viewing: Viewing) {
         let share = Arc::new(Mutex::new(0.0));
         let reported = share.clone();
         let worker = Worker::spawn(&self.wake, move |path: PathBuf| {
             if !gltf::is_model(&path) {
                 refuse!("cannot open {}: choose a .gltf or .glb file", path.display());
             }
-            gltf::load(&path, &|done| *reported.lock() = done)
+            Target::model(&path, &viewing, &|done| *reported.lock() = done)
         });
         let name = path.to_string_lossy().into_owned();
         worker.send(path);
@@ -67,9 +68,7 @@ impl SceneLoader {
     }
 
     pub fn loaded(&mut self) -> Option<Result<Target>> {
-        let scene = self.model.as_ref()?.worker.poll()?;
-        let name = self.model.take()?.name;
-        Some(scene.map(|scene| Target { name, scene: Arc::new(scene), lesson: None }))
+        self.model.as_ref()?.worker.poll().inspect(|_| self.model = None)
     }
 
     pub fn is_building(&self) -> bool {

@@ -1,6 +1,7 @@
 //! What the user has asked for, and the request that follows from it. Nothing here touches the window or the device.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -18,6 +19,7 @@ use super::side::{LEFT, RIGHT, Side};
 use super::subject::Subject;
 use super::worker::Wake;
 use crate::app::target::Target;
+use crate::app::viewing::{CameraChoice, Viewing};
 use crate::app::{Options, note};
 use crate::caps::Caps;
 use crate::features::Feature;
@@ -26,7 +28,7 @@ use crate::inspect::PixelReport;
 use crate::measure::Reference;
 use crate::mode::{Base, Mode, Resolve, View};
 use crate::render::Shot;
-use crate::scene::Orbit;
+use crate::scene::{CameraMotion, FreeCamera};
 use crate::tour::{LESSONS, Lesson};
 
 pub struct Session {
@@ -53,7 +55,6 @@ pub struct Session {
     /// Features that are switched off, to try their fallbacks.
     pub off: BTreeSet<Feature>,
     pub clock: SharedClock,
-    pub orbit: Orbit,
     pub magnifier: Magnifier,
     /// The point of the picture whose pixel is being inspected.
     pub selected: Option<Vec2>,
@@ -89,7 +90,7 @@ fn reference_for(mode: &Mode) -> Mode {
 impl Session {
     /// Fails if what the arguments ask for cannot be drawn.
     pub fn new(target: Target, arguments: &Arguments, options: &Options, caps: Caps, wake: Wake) -> Result<Self> {
-        let subject = Subject::new(target.name.clone(), target.lesson, Some(target.scene.clone()));
+        let subject = Subject::of(target.clone());
         let [left, right] = subject.opening_sides();
         let mut session = Self {
             options: options.clone(),
@@ -110,7 +111,6 @@ impl Session {
             size: arguments.size,
             off: BTreeSet::new(),
             clock: Arc::new(Clock::new(arguments.time).into()),
-            orbit: Orbit::default(),
             magnifier: Magnifier::default(),
             selected: subject.opening_selection(),
             reports_all: false,
@@ -130,13 +130,22 @@ impl Session {
 
     pub fn open_lesson(&mut self, lesson: &'static Lesson) {
         self.loader.build(lesson, lesson.knobs);
-        self.open(Subject::new(lesson.name.to_owned(), Some(lesson), None));
+        self.open(Subject::awaiting(lesson, self.lasting_viewing()));
+    }
+
+    pub fn load_model(&mut self, path: PathBuf) {
+        self.loader.load(path, self.lasting_viewing());
+    }
+
+    /// Of how one subject is seen, only the background suits the next.
+    fn lasting_viewing(&self) -> Viewing {
+        Viewing { background: self.subject.viewpoint.viewing().background.clone(), ..Viewing::default() }
     }
 
     /// A model takes over the modes in use, since those are what the user wants to try on it.
     pub fn open_model(&mut self, model: Target) {
         let modes = self.sides.each_ref().map(|side| side.mode.clone());
-        self.open(Subject::new(model.name.clone(), None, Some(model.scene.clone())));
+        self.open(Subject::of(model.clone()));
         (self.sides, self.model) = (modes.map(Side::new), Some(model));
     }
 
@@ -160,11 +169,47 @@ impl Session {
         (self.subject, self.plans, self.notice) = (subject, None, None);
         self.visit += 1;
         self.clock.lock().time = 0.0;
-        self.reset_camera();
+        self.magnifier = Magnifier::default();
     }
 
     pub fn reset_camera(&mut self) {
-        (self.orbit, self.magnifier) = Default::default();
+        self.magnifier = Magnifier::default();
+        if let Some(Err(error)) = self.subject.scene().map(|scene| self.subject.viewpoint.go_home(&scene)) {
+            self.tell(Err(error));
+        }
+    }
+
+    /// A new motion starts to play at once.
+    pub fn choose_camera(&mut self, camera: Option<CameraChoice>, motion: Option<CameraMotion>) {
+        let (Some(scene), viewpoint) = (self.subject.scene(), &mut self.subject.viewpoint) else { return };
+        let is_new = motion.is_some_and(|motion| !motion.is_still()) && motion != viewpoint.shot().motion;
+        match viewpoint.choose(&scene, camera, motion) {
+            Err(error) => self.tell(Err(error)),
+            Ok(()) if is_new => {
+                let mut clock = self.clock.lock();
+                (clock.time, clock.playing) = (0.0, true);
+            }
+            Ok(()) => {}
+        }
+    }
+
+    /// Moves the camera, from where it is in the picture.
+    pub fn steer(&mut self, change: impl FnOnce(FreeCamera) -> FreeCamera) {
+        if let Some((scene, size)) = self.subject.scene().zip(self.picture_size()).filter(|_| self.subject.has_camera())
+        {
+            let time = self.shot().time;
+            self.subject.viewpoint.steer(&scene, time, size.x as f32 / size.y as f32, change);
+        }
+    }
+
+    /// Call when the user has let go of the camera.
+    pub fn settle_camera(&mut self) {
+        self.subject.scene().inspect(|scene| self.subject.viewpoint.settle(scene));
+    }
+
+    /// Known once there is room for a picture.
+    pub fn picture_size(&self) -> Option<UVec2> {
+        self.room.map(|(room, scale)| self.subject.framing(self.size, room.size, scale).0)
     }
 
     /// Rebuilds the content after its knobs have changed.
@@ -186,26 +231,32 @@ impl Session {
     /// Takes what the loader has finished.
     pub fn receive(&mut self) {
         if let Some((_, scene)) = self.loader.built().filter(|(lesson, _)| self.subject.is(lesson)) {
-            self.subject.set_scene(Arc::new(scene));
+            self.subject.set_scene(Arc::new(self.lasting_viewing().with_background(scene)));
         }
         match self.loader.loaded() {
+            // With another clip, or after an edit, it is still the same visit.
+            Some(Ok(model)) if self.subject.lesson.is_none() && model.name == self.subject.name => {
+                (self.subject, self.model, self.notice) = (Subject::of(model.clone()), Some(model), None);
+                self.clock.lock().time = 0.0;
+            }
             Some(Ok(model)) => self.open_model(model),
             Some(Err(error)) => self.tell(Err(error)),
             None => {}
         }
     }
 
-    /// The seconds after which the scene repeats, or 0 if it is still.
-    pub fn period(&self) -> f32 {
-        self.subject.content.as_ref().map_or(0.0, |(scene, _)| scene.period)
+    /// The seconds after which the picture repeats, or 0 if it is still or the camera has a motion of its own.
+    fn period(&self) -> f32 {
+        let content = self.subject.content.as_ref().filter(|_| !self.subject.viewpoint.shot().has_motion());
+        content.map_or(0.0, |(scene, _)| scene.period)
     }
 
     pub fn is_animated(&self) -> bool {
-        self.period() > 0.0
+        self.period() > 0.0 || self.subject.viewpoint.shot().has_motion()
     }
 
     pub fn shot(&self) -> Shot {
-        Shot { time: self.clock.lock().time_in(self.period()), orbit: self.orbit }
+        Shot { time: self.clock.lock().time_in(self.period()), ..self.subject.viewpoint.shot() }
     }
 
     pub fn is_moving(&self) -> bool {
@@ -281,11 +332,12 @@ impl Session {
         let side = |side: usize| self.planned(side)?.as_ref().ok().filter(|_| self.is_visible(side)).cloned();
         Some(FrameRequest {
             visit: self.visit,
-            scene: self.subject.content.as_ref()?.0.clone(),
+            scene: self.subject.scene()?,
             sides: [LEFT, RIGHT].map(side),
             size,
             zoom,
             shot: self.shot(),
+            period: self.period(),
             moving,
             // The first picture does not wait for anything to be read back.
             focus: if self.shown.is_some() { focus } else { Focus::default() },

@@ -7,9 +7,12 @@ use glam::{UVec2, Vec2};
 
 use super::layout::Layout;
 use super::side::Side;
+use super::viewpoint::Viewpoint;
+use crate::app::target::Target;
+use crate::app::viewing::Viewing;
 use crate::mode::View;
 use crate::plan::Traits;
-use crate::scene::Scene;
+use crate::scene::{Scene, Shot};
 use crate::tour::{Lesson, PixelGrid};
 
 /// A lesson or a model.
@@ -19,14 +22,28 @@ pub struct Subject {
     pub knobs: Vec<f32>,
     /// `None` until it has been built.
     pub content: Option<(Arc<Scene>, Traits)>,
+    pub viewpoint: Viewpoint,
 }
 
 impl Subject {
-    pub fn new(name: String, lesson: Option<&'static Lesson>, scene: Option<Arc<Scene>>) -> Self {
+    pub fn of(Target { name, scene, lesson, viewing, shot }: Target) -> Self {
         let knobs = lesson.map_or(Vec::new(), |lesson| lesson.knobs.to_vec());
-        let mut subject = Self { name, lesson, knobs, content: None };
-        scene.into_iter().for_each(|scene| subject.set_scene(scene));
-        subject
+        let content = Some((scene.clone(), Traits::of(&scene)));
+        Self { name, lesson, knobs, content, viewpoint: Viewpoint::new(viewing, shot) }
+    }
+
+    /// A lesson whose content is yet to be built.
+    pub fn awaiting(lesson: &'static Lesson, viewing: Viewing) -> Self {
+        let (name, viewpoint) = (lesson.name.to_owned(), Viewpoint::new(viewing, Shot::default()));
+        Self { name, lesson: Some(lesson), knobs: lesson.knobs.to_vec(), content: None, viewpoint }
+    }
+
+    pub fn scene(&self) -> Option<Arc<Scene>> {
+        self.content.as_ref().map(|(scene, _)| scene.clone())
+    }
+
+    pub fn has_camera(&self) -> bool {
+        self.grid().is_none()
     }
 
     pub fn set_scene(&mut self, scene: Arc<Scene>) {

@@ -28,5 +28,6 @@ mod source;
 mod sweep;
 mod temporal;
 mod tour;
+mod viewing;
 #[cfg(target_os = "linux")]
 mod window;

@@ -18,7 +18,7 @@ use crate::measure::{Clips, Timing};
 use crate::mode::Mode;
 use crate::plan::{Plan, Request, Traits, plan};
 use crate::render::Renderer;
-use crate::scene::Scene;
+use crate::scene::{Scene, Shot};
 
 /// One scene in one mode at one size.
 #[derive(Serialize)]
@@ -45,13 +45,21 @@ struct Cost {
 
 impl Bench<'_> {
     /// Times a scene in each of the modes, at one moment of its motion.
-    pub fn frames(&self, name: &str, scene: &Arc<Scene>, modes: &[Mode], size: UVec2) -> Result<Vec<Frame>> {
+    pub fn frames(
+        &self,
+        name: &str,
+        scene: &Arc<Scene>,
+        view: Shot,
+        modes: &[Mode],
+        size: UVec2,
+    ) -> Result<Vec<Frame>> {
         let request = |mode: &Mode| Request::new(mode.clone(), size, Traits::of(scene));
         let planned = Vec::from_iter(modes.iter().map(|mode| plan(request(mode), &self.gpu.caps)));
         let plans = Vec::from_iter(planned.iter().flatten().cloned());
         let label = format!("timing {name} at {}", size_text(size));
         let mut costs =
-            Batch::each(&plans, &self.gpu.caps, |batch, plans| self.costs(&label, scene, &batch, plans))?.into_iter();
+            Batch::each(&plans, &self.gpu.caps, |batch, plans| self.costs(&label, scene, view, &batch, plans))?
+                .into_iter();
         let frames = modes.iter().zip(planned).map(|(mode, planned)| Frame {
             scene: name.to_owned(),
             mode: mode.clone(),
@@ -62,7 +70,7 @@ impl Bench<'_> {
         Ok(frames.collect())
     }
 
-    fn costs(&self, label: &str, scene: &Arc<Scene>, batch: &Batch, plans: &[&Plan]) -> Result<Vec<Cost>> {
+    fn costs(&self, label: &str, scene: &Arc<Scene>, view: Shot, batch: &Batch, plans: &[&Plan]) -> Result<Vec<Cost>> {
         let content = batch.open(self.gpu, scene)?;
         // A first renderer uploads the textures, which are no part of any mode's build time.
         Renderer::new(&content, plan(Request::new(Mode::default(), UVec2::ONE, Traits::of(scene)), &self.gpu.caps)?)?;
@@ -73,7 +81,7 @@ impl Bench<'_> {
             renderers.push(Renderer::new(&content, plan.clone())?);
             build_times.push(milliseconds_since(start));
         }
-        let (mut commands, clips) = (Commands::new(content.device())?, Clips::moving(scene, 1));
+        let (mut commands, clips) = (Commands::new(content.device())?, Clips::moving(scene, view, 1));
         let rounds = timing::least_rounds(self.rounds, &self.gpu.caps);
         let progress = |_: &str, done, steps| (self.progress)(label, done, steps);
         let timings = timing::time(&mut renderers, &mut commands, &clips, rounds, &progress)?;

@@ -12,7 +12,7 @@ use crate::measure::metrics::Clip;
 use crate::measure::{Clips, Comparison, Reference, Row};
 use crate::plan::{Plan, Request, Traits, plan};
 use crate::render::Renderer;
-use crate::scene::Scene;
+use crate::scene::{Scene, Shot};
 
 /// They get the resolve and the normal filtering that `adaptive` has.
 const SUPERSAMPLED: [&str; 2] = ["ssaa4+toksvig+resolve=tone", "ssaa8+toksvig+resolve=tone"];
@@ -44,11 +44,12 @@ impl Bench<'_> {
     pub fn ratios(
         &self,
         scene: &Arc<Scene>,
+        view: Shot,
         size: UVec2,
         reference: impl FnOnce(&Request) -> Result<Reference>,
     ) -> Result<Vec<Ratio>> {
         let (gpu, rounds, progress) = (self.gpu, self.rounds, self.progress);
-        let clips = &Clips::moving(scene, Clips::MOMENTS);
+        let clips = &Clips::moving(scene, view, Clips::MOMENTS);
         let plans = |modes: &[&str]| -> Result<Vec<Plan>> {
             modes
                 .iter()

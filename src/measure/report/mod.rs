@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::metrics::Quality;
 use super::{Clips, Ranking, Row};
+use crate::app::viewing::ViewFacts;
 use crate::mode::Mode;
 
 /// Everything that a comparison found. It serialises as the body of the JSON.
@@ -20,6 +21,9 @@ pub struct Report {
     pub command: String,
     /// The picture's size.
     pub size: UVec2,
+    /// The camera, the animation and the light.
+    #[serde(flatten)]
+    pub view: ViewFacts,
     /// The frames that were measured.
     pub clips: Clips,
     /// What they were scored against.
@@ -85,8 +89,9 @@ impl Standings {
 impl Report {
     /// What was measured, in a line.
     fn method(&self) -> String {
-        let Self { size, clips, reference, .. } = self;
-        format!("{}×{}, {clips}, against {} samples per pixel", size.x, size.y, reference.samples)
+        let Self { size, view, clips, reference, .. } = self;
+        let view = view.line().map_or(String::new(), |line| format!("; {line}"));
+        format!("{}×{}, {clips}, against {} samples per pixel{view}", size.x, size.y, reference.samples)
     }
 
     /// The reference's own error, in a line.

@@ -12,10 +12,18 @@ use gltf::json::{self, Index};
 use super::accessor::Accessor;
 use super::container::Asset;
 use super::hierarchy::{self, Hierarchy};
-use super::{Notes, item, known, limits};
-use crate::scene::{Interpolation, Keyed, Motion, Scene, Track};
+use super::{Notes, item, known, label, limits};
+use crate::scene::{Interpolation, Keyed, Label, Motion, Scene, Track};
 
-/// Plays all the animations together, except those that move what an earlier one moves: these are alternatives.
+/// Lists the animations, and finds the one that is wanted.
+pub fn choose(root: &json::Root, wanted: Option<&str>, scene: &mut Scene) -> Result<()> {
+    scene.clips = root.animations.iter().enumerate().map(|(index, clip)| label(index, [&clip.name])).collect();
+    scene.clip = wanted.map(|wanted| Label::find("clip", wanted, scene.clips.iter())).transpose()?;
+    Ok(())
+}
+
+/// Plays the chosen animation, or else all together, except those that move what an earlier one moves: these are
+/// alternatives.
 pub fn add(asset: &Asset, hierarchy: &Hierarchy, scene: &mut Scene, notes: &mut Notes) -> Result<()> {
     let root = &asset.root;
     // Skins stay at rest, so whatever hangs from their joints must too.
@@ -23,13 +31,16 @@ pub fn add(asset: &Asset, hierarchy: &Hierarchy, scene: &mut Scene, notes: &mut 
     let mut reader = Reader { asset, times: HashMap::new(), values: HashMap::new(), keys: 0 };
     let mut moved = HashSet::new();
     for (index, animation) in root.animations.iter().enumerate() {
+        if scene.clip.is_some_and(|chosen| chosen != index) {
+            continue;
+        }
         let channels = animation.channels.iter().filter_map(|channel| match channel.target.path {
             Checked::Invalid | Checked::Valid(Property::MorphTargetWeights) => None,
             Checked::Valid(property) => (!joints.contains(&channel.target.node.value())).then_some((channel, property)),
         });
         let targets = channels.clone().map(|(channel, property)| (channel.target.node.value(), property as u8));
         if targets.clone().any(|target| moved.contains(&target)) {
-            notes.insert("Where animations move the same nodes, only the first plays.".into());
+            notes.insert("Where animations move the same nodes, only the first plays; --clip chooses another.".into());
             continue;
         }
         moved.extend(targets);

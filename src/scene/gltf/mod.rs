@@ -25,7 +25,7 @@ use gltf::json::{Index, Root};
 
 use self::container::Asset;
 use self::hierarchy::Hierarchy;
-use super::Scene;
+use super::{Label, Scene};
 use crate::error::BadInput;
 
 /// The extensions that are understood.
@@ -54,24 +54,30 @@ pub fn is_model(path: &Path) -> bool {
 ///
 /// Every failure is a [`BadInput`] that names the file and the cause.
 pub fn load(path: &Path, progress: &(dyn Fn(f32) + Sync)) -> Result<Scene> {
-    read(path, progress)
+    load_clip(path, None, progress)
+}
+
+/// The same, but given the name or index of an animation, only that one plays.
+pub fn load_clip(path: &Path, clip: Option<&str>, progress: &(dyn Fn(f32) + Sync)) -> Result<Scene> {
+    read(path, clip, progress)
         .map_err(|error| BadInput(printable(&format!("cannot load {}: {error:#}", path.display()))).into())
 }
 
-fn read(path: &Path, progress: Progress) -> Result<Scene> {
+fn read(path: &Path, clip: Option<&str>, progress: Progress) -> Result<Scene> {
     let mut notes = Notes::new();
     let asset = Asset::open(path, &mut notes, &|done| progress(0.2 * done))?;
     let hierarchy = Hierarchy::of(&asset.root)?;
     let placements = meshes::placements(&asset, &hierarchy)?;
 
     let mut scene = Scene { nodes: hierarchy.nodes(&asset.root)?, ..Scene::default() };
+    animation::choose(&asset.root, clip, &mut scene)?;
     let (materials, images) = materials::read(&asset.root, &mut notes)?;
     scene.materials = materials;
     scene.textures = images::decode(&asset, &images, &|done| progress(0.2 + 0.3 * done))?;
     meshes::add(&asset, &hierarchy, &placements, &mut scene, &mut notes, &|done| progress(0.5 + 0.5 * done))?;
     ensure!(!scene.instances.is_empty(), "its scene has nothing to draw");
     animation::add(&asset, &hierarchy, &mut scene, &mut notes)?;
-    staging::add(&asset.root, &hierarchy, &mut scene)?;
+    staging::add(&asset.root, &hierarchy, &mut scene, &mut notes)?;
 
     scene.notes = notes.iter().map(|note| printable(note)).collect();
     progress(1.0);
@@ -104,6 +110,12 @@ fn known<T: Copy>(value: Checked<T>, property: &str) -> Result<T> {
         Checked::Valid(value) => Ok(value),
         Checked::Invalid => bail!("its {property} is not one that glTF defines"),
     }
+}
+
+/// The label of a camera or clip, from those of its names that it has.
+fn label<'a>(index: usize, names: impl IntoIterator<Item = &'a Option<String>>) -> Label {
+    let names = names.into_iter().flatten().filter(|name| !name.is_empty());
+    Label { index, names: names.map(|name| printable(name)).collect() }
 }
 
 /// Text from a file, made safe for a terminal and short enough to read.

@@ -1,4 +1,4 @@
-//! The model's lights and camera, or good ones where it has none.
+//! The model's lights and cameras, or good ones where it has none.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
@@ -8,8 +8,8 @@ use gltf::json::extensions::scene::khr_lights_punctual as punctual;
 use gltf::json::{self, Root};
 
 use super::hierarchy::Hierarchy;
-use super::{item, known, limits};
-use crate::scene::{Camera, Lamp, Light, LightKind, Mesh, Node, Projection, Scene, Sky};
+use super::{Notes, item, known, label, limits};
+use crate::scene::{Camera, Lamp, Light, LightKind, Mesh, Mount, Node, Projection, Scene, Shot, Sky};
 
 /// Towards a framing camera: in front, to the right and above.
 const VANTAGE: Vec3 = vec3(0.48, 0.36, 0.8);
@@ -21,7 +21,7 @@ const FILL: f32 = 0.92;
 /// Framing looks at no more vertices than this.
 const EXACT_POINTS: usize = 500_000;
 
-pub fn add(root: &Root, hierarchy: &Hierarchy, scene: &mut Scene) -> Result<()> {
+pub fn add(root: &Root, hierarchy: &Hierarchy, scene: &mut Scene, notes: &mut Notes) -> Result<()> {
     let lights = root.extensions.as_ref().and_then(|all| all.khr_lights_punctual.as_ref());
     for (node, source) in hierarchy.shown(root) {
         if let Some(index) = source.extensions.as_ref().and_then(|all| Some(all.khr_lights_punctual.as_ref()?.light)) {
@@ -31,22 +31,61 @@ pub fn add(root: &Root, hierarchy: &Hierarchy, scene: &mut Scene) -> Result<()> 
     }
     limits::LIGHTS.check(scene.lamps.len() as u64)?;
 
-    let first = hierarchy.shown(root).filter_map(|(node, source)| Some((source.camera?, node))).min();
-    let bounds = Bounds::of(scene)?;
-    scene.camera = bounds.framing();
-    if let Some((index, node)) = first {
-        let lens = lens(item(&root.cameras, index, "camera")?).with_context(|| format!("camera {index}"))?;
-        (scene.camera, scene.camera_node) = (lens, Some(node));
-        let depth = -scene.pose(0.0).camera.transform.inverse().transform_point3(bounds.centre).z;
-        scene.camera.focus = depth.max(bounds.radius / 4.0).clamp(lens.near, lens.far);
+    for light in scene.pose(0.0).lights {
+        limits::check_numbers(&light.position.to_array(), "the position of a light")?;
     }
-    let pose = scene.pose(0.0);
-    for place in pose.lights.iter().map(|light| light.position).chain([pose.camera.transform.w_axis.truncate()]) {
-        limits::check_numbers(&place.to_array(), "the position of a light or the camera")?;
-    }
-    if scene.lamps.is_empty() {
+    scene.metered = !scene.lamps.is_empty();
+    if !scene.metered {
         add_studio_light(scene);
     }
+
+    let bounds = Bounds::of(scene)?;
+    (scene.camera, scene.framing) = (bounds.framing(), Some(bounds.framing()));
+    add_cameras(root, hierarchy, &bounds, scene, notes)?;
+    if let Some((label, first)) = scene.cameras.first() {
+        let (eye, _) = scene.camera_in(Shot { camera: Some(*first), ..Shot::default() });
+        // From outside, a picture of culled faces may be the point. From inside a closed mesh it never is.
+        if scene.shows_anything(Some(*first), bounds.extent.holds(eye.as_vec3())) {
+            (scene.camera, scene.camera_node) = (first.camera, first.node);
+        } else {
+            notes.insert(format!("Camera {label} sees nothing, so by default the whole model is framed instead."));
+        }
+    }
+    Ok(())
+}
+
+/// Lists each node that has a camera, under the camera's index. Further nodes with the same camera get the indices
+/// that follow the file's. Only the first camera has to be sound, since it is the default.
+fn add_cameras(
+    root: &Root,
+    hierarchy: &Hierarchy,
+    bounds: &Bounds,
+    scene: &mut Scene,
+    notes: &mut Notes,
+) -> Result<()> {
+    let mut placed = Vec::from_iter(hierarchy.shown(root).filter_map(|(node, it)| Some((it.camera?, node, &it.name))));
+    placed.sort();
+    let (world, mut spare) = (scene.world_transforms(0.0), root.cameras.len() - usize::from(!root.cameras.is_empty()));
+    for (place, &(index, node, node_name)) in placed.iter().enumerate() {
+        let is_repeat = place > 0 && placed[place - 1].0 == index;
+        spare += usize::from(is_repeat);
+        let read = || {
+            let source = item(&root.cameras, index, "camera")?;
+            let lens = lens(source).with_context(|| format!("camera {index}"))?;
+            let transform = lens.carried_by(world[node].as_mat4()).transform;
+            limits::check_numbers(&transform.w_axis.to_array(), "the position of a camera")?;
+            let depth = -transform.inverse().transform_point3(bounds.centre).z;
+            let camera = Camera { focus: depth.max(bounds.radius / 4.0).clamp(lens.near, lens.far), ..lens };
+            let label = label(if is_repeat { spare } else { index.value() }, [node_name, &source.name]);
+            anyhow::Ok((label, Mount::new(camera, Some(node))))
+        };
+        match read() {
+            Ok(camera) => scene.cameras.push(camera),
+            Err(error) if place == 0 => return Err(error),
+            Err(error) => _ = notes.insert(format!("A camera is left out: {error:#}.")),
+        }
+    }
+    scene.cameras.sort_by_key(|(label, _)| label.index);
     Ok(())
 }
 
@@ -100,6 +139,7 @@ fn add_studio_light(scene: &mut Scene) {
 
 /// Where the model is, over all its animation.
 struct Bounds {
+    extent: Extent,
     centre: Vec3,
     radius: f32,
     /// The distance from the centre at which the framing camera holds it in a square picture.
@@ -130,11 +170,11 @@ impl Bounds {
         });
         // Between the moments that were tried, an animated model may reach further.
         radius *= if scene.period > 0.0 { 1.15 } else { 1.01 };
-        Ok(Self { centre, radius, distance: distance.max(radius * 1.2) })
+        Ok(Self { extent: whole, centre, radius, distance: distance.max(radius * 1.2) })
     }
 
     fn framing(&self) -> Camera {
-        let Self { centre, radius, distance } = *self;
+        let Self { centre, radius, distance, .. } = *self;
         Camera::perspective(centre + VANTAGE * distance, centre, FOV_DEGREES, [distance - radius, distance + radius])
     }
 }
@@ -143,12 +183,11 @@ impl Bounds {
 struct Outline<'a> {
     scene: &'a Scene,
     meshes: Vec<Vec<Vec3>>,
-    moments: usize,
 }
 
 impl<'a> Outline<'a> {
     fn of(scene: &'a Scene) -> Self {
-        let moments = if scene.period > 0.0 { MOMENTS } else { 1 };
+        let moments = scene.moments(MOMENTS).len();
         let placed: usize = scene.instances.iter().map(|instance| scene.meshes[instance.mesh].vertices.len()).sum();
         let points = |mesh: &Mesh| {
             let positions = mesh.vertices.iter().map(|vertex| Vec3::from(vertex.position));
@@ -158,13 +197,12 @@ impl<'a> Outline<'a> {
             let Extent { low, high } = positions.fold(Extent::EMPTY, Extent::with);
             (0..8).map(|i| Vec3::select(BVec3::new(i & 1 > 0, i & 2 > 0, i & 4 > 0), high, low)).collect()
         };
-        Self { scene, meshes: scene.meshes.iter().map(points).collect(), moments }
+        Self { scene, meshes: scene.meshes.iter().map(points).collect() }
     }
 
     /// Visits every instance's points in world space, at each moment from the animation's start to just before its end.
     fn visit(&self, mut visit: impl FnMut(Vec3)) {
-        for moment in 0..self.moments {
-            let pose = self.scene.pose(self.scene.period * (moment as f32 / (MOMENTS - 1) as f32).min(0.9999));
+        for pose in self.scene.moments(MOMENTS).map(|time| self.scene.pose(time)) {
             for (instance, transform) in self.scene.instances.iter().zip(&pose.transforms) {
                 self.meshes[instance.mesh].iter().for_each(|&point| visit(transform.transform_point3(point)));
             }
@@ -180,6 +218,10 @@ struct Extent {
 
 impl Extent {
     const EMPTY: Self = Self { low: Vec3::INFINITY, high: Vec3::NEG_INFINITY };
+
+    fn holds(&self, point: Vec3) -> bool {
+        point.cmpgt(self.low).all() && point.cmplt(self.high).all()
+    }
 
     fn with(self, point: Vec3) -> Self {
         Self { low: self.low.min(point), high: self.high.max(point) }

@@ -200,14 +200,14 @@ impl Scheduler {
             return Next::Wait(None);
         };
         request.moving &= clock.playing;
-        request.shot.time = clock.time_in(request.scene.period);
+        request.shot.time = clock.time_in(request.period);
         let last = self.last.as_ref().filter(|(last, _)| last.has_setup_of(&request));
         let plays = last.is_some() && (request.moving || self.benchmark);
         if !plays {
             clock.interrupt();
         } else if self.benchmark || clock.due() <= now {
             clock.tick(now);
-            request.shot.time = clock.time_in(request.scene.period);
+            request.shot.time = clock.time_in(request.period);
             return Next::Draw(request);
         }
         let warm_up = self.renderers.as_ref().map(|renderers| &renderers.warm_up);

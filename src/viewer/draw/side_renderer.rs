@@ -24,11 +24,23 @@ pub struct SideRenderer {
     last: Option<(Shot, SideFrame)>,
     /// Frames still to draw before the picture and its time have settled.
     owed: u32,
+    history: History,
     /// Whether one frame takes so long that it dwarfs compiling and raising the clocks, and is not worth drawing twice.
     is_long: bool,
     counted: Option<Shot>,
     /// What has been read back from the last frame.
     inspected: Option<Focus>,
+}
+
+/// What a temporal mode's history holds while time stands still.
+#[derive(Clone, Copy, PartialEq)]
+enum History {
+    /// Only what leads up to this picture.
+    Sound,
+    /// Earlier cameras or exposures too, so it would never quite settle on the picture that `render` saves.
+    Disturbed,
+    /// It is being built again from scratch, while the last picture stays on the screen.
+    Rebuilding,
 }
 
 impl SideRenderer {
@@ -41,6 +53,7 @@ impl SideRenderer {
             planned: planned.clone(),
             last: None,
             owed: plan.settling_frames(),
+            history: History::Sound,
             is_long: plan.picture.samples() > MAX_SAMPLES,
             counted: None,
             inspected: None,
@@ -49,7 +62,7 @@ impl SideRenderer {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.owed == 0 && self.counted.is_some()
+        self.owed == 0 && self.history != History::Disturbed && self.counted.is_some()
     }
 
     pub fn is_timed(&self) -> bool {
@@ -64,17 +77,21 @@ impl SideRenderer {
     /// Does what is left to do of a request: at most one frame, and its measurements. `is_warm` says that the GPU runs at full speed.
     pub fn advance(&mut self, commands: &mut Commands, request: &FrameRequest, is_warm: bool) -> Result<SideFrame> {
         let last = self.last.take();
-        let is_first = last.is_none();
+        let (is_first, frames) = (last.is_none(), self.planned.plan.settling_frames());
         match &last {
             // A pause keeps the frame as it was in motion, ghosts and all.
-            Some((shot, _)) if shot.time != request.shot.time => self.owed = 1,
-            Some((shot, _)) if *shot != request.shot => self.owed = self.planned.plan.settling_frames(),
+            Some((shot, _)) if shot.time != request.shot.time => (self.owed, self.history) = (1, History::Sound),
+            Some((shot, _)) if *shot != request.shot => {
+                (self.owed, self.history) = (frames, if frames > 1 { History::Disturbed } else { History::Sound });
+            }
+            _ if self.history == History::Disturbed && self.owed == 0 => {
+                self.renderer.reset();
+                (self.owed, self.history) = (frames, History::Rebuilding);
+            }
             _ => {}
         }
         // Only a temporal mode draws the same shot differently twice.
-        if last.as_ref().is_some_and(|(shot, _)| {
-            *shot != request.shot || (self.owed > 0 && self.planned.plan.settling_frames() > 1)
-        }) {
+        if last.as_ref().is_some_and(|(shot, _)| *shot != request.shot || (self.owed > 0 && frames > 1)) {
             self.inspected = None;
         }
         let mut drawn = match last {
@@ -83,7 +100,7 @@ impl SideRenderer {
                 // Drivers compile during the first frame.
                 let timed = self.is_long || (is_warm && !is_first);
                 // A still picture is drawn again to be timed, unless that would change it.
-                let repeats = !timed && (is_first || !request.moving) && self.planned.plan.settling_frames() == 1;
+                let repeats = !timed && (is_first || !request.moving) && frames == 1;
                 self.owed -= u32::from(!repeats);
                 self.draw(commands, request.shot, timed, last.map(|(_, drawn)| drawn))?
             }
@@ -101,7 +118,10 @@ impl SideRenderer {
         commands.run(|commands| self.renderer.draw(commands, shot))?;
         let mut timings = commands.timings()?;
         timings.retain(|(name, _)| timed && !VIEW_PASSES.contains(name));
-        let picture = Arc::new(self.renderer.read(commands)?);
+        let picture = match &last {
+            Some(last) if self.history == History::Rebuilding && self.owed > 0 => last.picture.clone(),
+            _ => Arc::new(self.renderer.read(commands)?),
+        };
         let Some(last) = last else {
             return Ok(SideFrame { picture, timings, invocations: None, loupe: None, reports: Arc::default() });
         };

@@ -8,7 +8,7 @@ use strum::VariantNames;
 use super::widgets::{aside, section, side_picker};
 use super::{keys, locations};
 use crate::mode::{self, Base, EXAMPLES, Mode};
-use crate::viewer::command_line::command_line;
+use crate::viewer::command_line::{command_line, compare_line};
 use crate::viewer::session::Session;
 use crate::viewer::side::Side;
 
@@ -119,9 +119,12 @@ pub fn command(ui: &mut Ui, session: &mut Session) {
     ui.add(Label::new(RichText::new(command_line(session)).monospace()).selectable(true));
     ui.horizontal(|ui| {
         if ui.button("Copy").clicked() {
-            keys::copy_command(ui.ctx(), session);
+            keys::copy(ui.ctx(), session, command_line);
         }
-        ui.label(aside("or press C"));
+        if ui.button("Copy as compare").clicked() {
+            keys::copy(ui.ctx(), session, compare_line);
+        }
+        ui.label(aside("or press C, Shift+C"));
     });
 }
 

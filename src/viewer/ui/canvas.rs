@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, panels: &mut Panels, session: &mut Session) -> Option<P
     let pointer = ui.input(|input| input.pointer.press_origin().or(input.pointer.latest_pos())).unwrap_or_default();
     let pointed =
         |panes: &[Pane]| panes.iter().rfind(|pane| pane.rect().left() <= pointer.x).or(panes.first()).copied();
-    steer(ui, &response, &pointed(&lay_out(session))?.placement, session);
+    steer(ui, &response, &pointed(&lay_out(session))?.placement, panels.flight.is_on, session);
     let panes = lay_out(session);
     let pane = pointed(&panes)?;
     if panels.placement.replace(pane.placement) != Some(pane.placement) {
@@ -99,24 +99,28 @@ fn select(response: &Response, pane: &Pane, panels: &mut Panels, session: &mut S
     }
 }
 
-fn steer(ui: &Ui, response: &Response, placement: &Placement, session: &mut Session) {
-    let has_camera = session.subject.grid().is_none();
-    let (drag, orbit) = (response.drag_delta(), &mut session.orbit);
-    let pans = !response.dragged_by(PointerButton::Primary) || ui.input(|input| input.modifiers.shift);
+fn steer(ui: &Ui, response: &Response, placement: &Placement, flies: bool, session: &mut Session) {
+    const RADIANS_PER_POINT: f64 = 0.006;
+    let drag = response.drag_delta();
+    // In flight, Shift is for hurrying.
+    let pans = !response.dragged_by(PointerButton::Primary) || (!flies && ui.input(|input| input.modifiers.shift));
+    let [left, up] = [drag.x, drag.y].map(|points| -RADIANS_PER_POINT * f64::from(points));
     if drag != egui::Vec2::ZERO {
-        if placement.overflows() && !pans {
+        if pans {
+            let heights = glam::vec2(-drag.x, drag.y) * placement.scale / (placement.size.y * placement.zoom) as f32;
+            session.steer(|camera| camera.panned(heights));
+        } else if placement.overflows() {
             session.magnifier.drag(placement, drag);
-        } else if has_camera && pans {
-            orbit.pan += glam::vec2(-drag.x, drag.y) * placement.scale / (placement.size.y * placement.zoom) as f32;
-        } else if has_camera {
-            orbit.yaw -= 0.006 * drag.x;
-            orbit.pitch = (orbit.pitch + 0.006 * drag.y).clamp(-2.0, 2.0);
+        } else if flies {
+            session.steer(|camera| camera.turned(left / 2.0, up / 2.0));
+        } else {
+            session.steer(|camera| camera.orbited(left, up));
         }
     }
     let Some(pointer) = response.hover_pos() else { return };
     let (notches, dollies) = ui.input(|input| (input.events.iter().map(notches).sum::<f32>(), input.modifiers.command));
-    if dollies && has_camera {
-        orbit.dolly = (orbit.dolly - 0.125 * notches).clamp(-10.0, 10.0);
+    if notches != 0.0 && dollies && session.subject.has_camera() {
+        session.steer(|camera| camera.dollied((-0.125 * f64::from(notches)).exp2()));
     } else if notches != 0.0 {
         // A touchpad sends fractions of a notch.
         let total = notches + ui.data(|data| data.get_temp::<f32>(response.id)).unwrap_or(0.0);

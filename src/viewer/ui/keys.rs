@@ -7,7 +7,7 @@ use super::steps::Step;
 use super::theme::{ACCENT, BRIGHT};
 use super::{Panels, Requests};
 use crate::mode::View;
-use crate::viewer::command_line::command_line;
+use crate::viewer::command_line::{command_line, compare_line};
 use crate::viewer::layout::Layout;
 use crate::viewer::session::Session;
 
@@ -35,6 +35,7 @@ pub enum Action {
     Edit,
     Open,
     Copy,
+    CopyCompare,
     Screenshot,
     Hide,
     Reopen,
@@ -66,16 +67,20 @@ const KEYS: &[(Action, &[Key], &str, &str)] = &[
     (Action::Edit, &[Key::M], "M", "Type a mode"),
     (Action::Open, &[Key::O], "O", "Type a model's path"),
     (Action::Copy, &[Key::C], "C", "Copy the command line"),
+    (Action::CopyCompare, &[], "Shift+C", "Copy the matching compare command"),
     (Action::Screenshot, &[Key::S, Key::F12], "S", "Save a screenshot"),
     (Action::Hide, &[Key::H], "H", "Hide or show the panels"),
     (Action::Reopen, &[Key::F5], "F5", "Reopen the devices"),
     (Action::Help, &[Key::F1, Key::Questionmark], "F1", "List the keys"),
-    (Action::Quit, &[Key::Escape], "Escape", "Close this list; otherwise quit"),
+    (Action::Quit, &[Key::Escape], "Escape", "Close this list, or stop flying; otherwise quit"),
 ];
 
-const POINTER: &[(&str, &str)] = &[
+/// What is held or pointed, and so is no action.
+const GESTURES: &[(&str, &str)] = &[
+    ("W A S D", "Fly; start with W or A. Shift hurries"),
+    ("Q E", "Fly down or up"),
     ("Wheel", "Zoom by whole pixels"),
-    ("Drag", "Orbit; when zoomed in, slide the picture"),
+    ("Drag", "Orbit, or turn in flight; zoomed in, slide the picture"),
     ("Right drag", "Pan the camera"),
     ("Ctrl+wheel", "Move the camera nearer or farther"),
     ("Click", "Inspect a pixel"),
@@ -102,7 +107,10 @@ pub fn press(egui: &Context, panels: &mut Panels, session: &mut Session, request
         input.events.retain(|event| match event {
             Event::Key { key, pressed: true, modifiers, .. } if !modifiers.command && !modifiers.alt => {
                 let action = KEYS.iter().find(|(_, keys, ..)| keys.contains(key));
-                actions.extend(action.map(|(action, ..)| *action));
+                actions.extend(action.map(|&(action, ..)| match action {
+                    Action::Copy if modifiers.shift => Action::CopyCompare,
+                    _ => action,
+                }));
                 action.is_none()
             }
             // Otherwise the key that gives a field the focus would be typed into it.
@@ -152,12 +160,14 @@ impl Action {
                 panels.hidden = false;
                 egui.memory_mut(|memory| memory.request_focus(super::scenes::path_field_id()));
             }
-            Self::Copy => copy_command(egui, session),
+            Self::Copy => copy(egui, session, command_line),
+            Self::CopyCompare => copy(egui, session, compare_line),
             Self::Screenshot => requests.screenshot = true,
             Self::Hide => panels.hidden ^= true,
             Self::Reopen => requests.reopen_devices = true,
             Self::Help => panels.help ^= true,
             Self::Quit if panels.help => panels.help = false,
+            Self::Quit if panels.flight.is_on => panels.flight.is_on = false,
             Self::Quit => requests.quit = true,
         }
     }
@@ -181,8 +191,9 @@ impl Action {
     }
 }
 
-pub fn copy_command(egui: &Context, session: &mut Session) {
-    let command = command_line(session);
+pub fn copy(egui: &Context, session: &mut Session, line: fn(&Session) -> String) {
+    session.settle_camera();
+    let command = line(session);
     session.tell(Ok(format!("Copied {command}")));
     egui.copy_text(command);
 }
@@ -190,7 +201,8 @@ pub fn copy_command(egui: &Context, session: &mut Session) {
 pub fn help(egui: &Context, open: &mut bool) {
     let window = egui::Window::new(RichText::new("Keys").size(15.0).color(BRIGHT)).collapsible(false).resizable(false);
     window.open(open).anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]).show(egui, |ui| {
-        let rows = Vec::from_iter(KEYS.iter().map(|&(_, _, key, effect)| (key, effect)).chain(POINTER.iter().copied()));
+        let rows =
+            Vec::from_iter(KEYS.iter().map(|&(_, _, key, effect)| (key, effect)).chain(GESTURES.iter().copied()));
         egui::Frame::NONE.inner_margin(10).show(ui, |ui| {
             ui.horizontal_top(|ui| rows.chunks(rows.len().div_ceil(2)).for_each(|rows| column(ui, rows)));
         });

@@ -2,18 +2,22 @@
 
 use egui::{Label, RichText, Ui};
 
+use super::flight::Flight;
 use super::steps::{self, Step};
 use super::theme::{BRIGHT, WARNING};
 use super::widgets::{section, table};
-use super::{controls, prose};
+use super::{controls, prose, viewpoint};
 use crate::tour::{Lesson, MODEL_CONTROLS};
 use crate::viewer::session::Session;
 use crate::viewer::subject::short_name;
 
-pub fn show(ui: &mut Ui, session: &mut Session, step: &mut Step) {
+pub fn show(ui: &mut Ui, session: &mut Session, step: &mut Step, flight: &mut Flight) {
     match session.subject.lesson {
-        Some(lesson) => show_lesson(ui, lesson, session, step),
-        None => show_model(ui, session),
+        Some(lesson) => {
+            show_lesson(ui, lesson, session, step);
+            viewpoint::show(ui, session, flight);
+        }
+        None => show_model(ui, session, flight),
     }
 }
 
@@ -39,7 +43,7 @@ fn show_lesson(ui: &mut Ui, lesson: &Lesson, session: &mut Session, step: &mut S
     }
 }
 
-fn show_model(ui: &mut Ui, session: &mut Session) {
+fn show_model(ui: &mut Ui, session: &mut Session, flight: &mut Flight) {
     ui.label(RichText::new(short_name(&session.subject.name)).heading().color(BRIGHT));
     if let Some((scene, _)) = &session.subject.content {
         let counts = [
@@ -53,5 +57,6 @@ fn show_model(ui: &mut Ui, session: &mut Session) {
             ui.colored_label(WARNING, note);
         }
     }
+    viewpoint::show(ui, session, flight);
     controls::show(ui, MODEL_CONTROLS, session);
 }

@@ -7,6 +7,7 @@ mod color_bar;
 mod controls;
 mod explain;
 mod features;
+mod flight;
 mod keys;
 mod lesson;
 mod locations;
@@ -18,6 +19,7 @@ mod status;
 mod steps;
 mod theme;
 mod toolbar;
+mod viewpoint;
 mod widgets;
 
 use std::time::{Duration, Instant};
@@ -68,6 +70,7 @@ pub struct Panels {
     help: bool,
     tab: Tab,
     step: steps::Step,
+    flight: flight::Flight,
     explained: explain::Explained,
     /// Whether keys belonged to a text field or a menu at the end of the last pass.
     keys_taken: bool,
@@ -102,7 +105,10 @@ impl Panels {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, progress: &Progress, requests: &mut Requests) {
+        self.flight.is_on &= session.subject.has_camera();
+        self.flight.is_moving = false;
         if !self.keys_taken {
+            self.flight.press(ui.ctx(), session);
             keys::press(ui.ctx(), self, session, requests);
         }
         if self.visit.replace(session.visit) != Some(session.visit) && self.tab == Tab::Pixel {
@@ -116,6 +122,9 @@ impl Panels {
         }
         let canvas = ui.available_rect_before_wrap();
         CentralPanel::no_frame().show(ui, |ui| requests.pictures = canvas::show(ui, self, session));
+        if !self.flight.is_moving && !ui.input(|input| input.pointer.any_down()) {
+            session.settle_camera();
+        }
         status::overlays(ui.ctx(), canvas, self, session);
         keys::help(ui.ctx(), &mut self.help);
 
@@ -156,7 +165,7 @@ impl Panels {
         let page = ScrollArea::vertical().auto_shrink(false).id_salt((self.tab as u8, session.visit));
         page.show(ui, |ui| {
             Frame::NONE.inner_margin(Margin::symmetric(14, 8)).show(ui, |ui| match self.tab {
-                Tab::Scene => lesson::show(ui, session, &mut self.step),
+                Tab::Scene => lesson::show(ui, session, &mut self.step, &mut self.flight),
                 Tab::Pixel => pixel::show(ui, session),
                 Tab::Vulkan => explain::show(ui, session, &mut self.explained),
                 Tab::Mode => builder::show(ui, session),

@@ -46,7 +46,7 @@ fn path_field(ui: &mut Ui, session: &mut Session) {
         field.scroll_to_me(None);
     }
     if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) && !path.trim().is_empty() {
-        session.loader.load(std::mem::take(&mut path).trim().into());
+        session.load_model(std::mem::take(&mut path).trim().into());
     }
     ui.data_mut(|data| data.insert_temp(id, path));
 }

@@ -34,10 +34,13 @@ pub fn bar(ui: &mut Ui, panels: &Panels, session: &Session, presenter: &Presente
         }
         let text = match session.view {
             _ if session.difference => aside(difference_legend(session)).color(TEXT),
+            _ if panels.flight.is_on => {
+                aside("Flying: W, A, S and D move, Q and E sink and rise, and Shift hurries. Drag to turn. Escape ends it.").color(TEXT)
+            }
             View::Picture if session.subject.grid().is_some() => {
                 aside("Drag a corner. Click a pixel to follow it. Right goes to the next scene.")
             }
-            View::Picture => aside("Scroll to zoom in to the samples. Drag to orbit. Click a pixel to inspect it. T flips between the sides."),
+            View::Picture => aside("Scroll to zoom in to the samples. Drag to orbit. W flies. Click a pixel to inspect it. T flips between the sides."),
             view => aside(legend(view)).color(TEXT),
         };
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(text).truncate()));
