@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
 use glam::UVec2;
-use serde_json::{Map, Value};
+use serde_json::{Value, json};
 
 use super::compare::{Method, command_line};
 use crate::app::target::{Target, parse_size};
@@ -66,7 +66,9 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     if cfg!(debug_assertions) {
         note("note: this is a debug build, so its CPU times say little; build with --release");
     }
-    let (mut json, mut lines) = (Map::from_iter([("command".to_owned(), command_line().into())]), 0);
+    let (mut json, mut lines) = (json!({"command": command_line()}), 0);
+    target.facts().add_to(&mut json);
+    target.facts().line().inspect(|line| note(format_args!("{}: {line}", target.name)));
     let wanted = |section: &&Section| arguments.sections.is_empty() || arguments.sections.contains(section);
     for section in Section::value_variants().iter().filter(wanted) {
         let (results, table) = arguments.measure(*section, &target, &context)?;
@@ -75,7 +77,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<()> {
             print(format_args!("{}\n{table}\n", heading(section)))?;
         }
         lines += results.len();
-        json.insert(section.to_string(), results.into());
+        json[section.to_string()] = results.into();
     }
     if lines == 0 {
         refuse!(

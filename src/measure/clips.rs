@@ -51,6 +51,10 @@ impl Clips {
         /// Keeps moments off the halves and quarters of the period, where swings stop and animations restart.
         const PHASE: f32 = 0.382;
         const DRIFT_SECONDS: f32 = 6.0;
+        /// A view that was given in numbers may be inside a level, where a long drift would go through a wall.
+        const BRIEF_SECONDS: f32 = 0.15;
+        let is_given = view.camera.is_some_and(|mount| mount.node.is_none() && Some(mount.camera) != scene.framing);
+        let drift = if is_given { BRIEF_SECONDS } else { DRIFT_SECONDS };
         let pose = |share: f32| fingerprint::of_pose(scene, Shot { time: share * scene.period, ..view });
         // All that the scene animates may be a camera that is not in use.
         let keeps_camera = view.camera.is_none() && view.motion.is_none();
@@ -60,8 +64,8 @@ impl Clips {
             _ if view.has_motion() => (Motion::Camera, if is_animated { scene.period } else { DRIFT_SECONDS }, PHASE),
             _ if is_animated => (Motion::Scene, scene.period, PHASE),
             _ if view.motion.is_some() => return Self::still(view, 0.0),
-            Projection::Perspective { .. } if !scene.flat => (Motion::Orbit, DRIFT_SECONDS, 0.0),
-            _ => (Motion::Pan, DRIFT_SECONDS, 0.0),
+            Projection::Perspective { .. } if !scene.flat => (Motion::Orbit, drift, 0.0),
+            _ => (Motion::Pan, drift, 0.0),
         };
         let times = (0..moments).map(|index| span * ((index as f32 + phase) / moments as f32)).collect();
         Self { times, motion, view }

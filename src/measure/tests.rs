@@ -1,4 +1,5 @@
 use glam::UVec2;
+use glam::{DVec3, Vec3};
 use image::{Rgba, RgbaImage};
 
 use super::metrics::{Clip, Flip, PERFECT_PSNR, Quality, Score, psnr};
@@ -6,7 +7,7 @@ use super::timing::quantile;
 use super::{Clips, Ranking, fingerprint};
 use crate::features::Route::{Approximated, Emulated, Native};
 use crate::render::Shot;
-use crate::scene::{Builder, Material, Scene, Shape};
+use crate::scene::{Builder, FreeCamera, Material, Motion, Node, Scene, Shape};
 
 fn grey(size: UVec2, level: impl Fn(u32, u32) -> u8) -> RgbaImage {
     RgbaImage::from_fn(size.x, size.y, |x, y| Rgba([level(x, y), level(x, y), level(x, y), 255]))
@@ -151,4 +152,15 @@ fn a_still_scene_is_scored_in_motion_unless_a_time_is_given() {
         first != second
     };
     assert!(moves(Clips::moving(&scene, Shot::default(), 3)) && !moves(Clips::still(Shot::default(), 1.0)));
+}
+
+#[test]
+fn the_drift_stays_at_a_given_view_and_ignores_an_unused_cameras_animation() {
+    let mut scene = square();
+    scene.nodes.push(Node { motion: Motion::Spin { axis: Vec3::Y, period: 2.0 }, ..Node::default() });
+    (scene.camera_node, scene.period) = (Some(scene.nodes.len() - 1), 2.0);
+    let free: FreeCamera = "eye=0,0,50:at=0,0,0".parse().unwrap();
+    let clips = Clips::moving(&scene, Shot { camera: Some(free.mount(&scene)), ..Shot::default() }, 3);
+    let [first, second] = [0, 1].map(|frame| scene.camera_in(clips.shot(clips.times[2], frame)).0);
+    assert!(first != second && first.distance(DVec3::Z * 50.0) < 0.25, "{first}, {second}");
 }

@@ -62,7 +62,7 @@ impl CameraMotion {
                     Projection::Orthographic { half_size } => (half_size.y / camera.focus).atan(),
                 };
                 let yaw = (((speed * time).to_radians() - reach).rem_euclid(4.0 * reach) - 2.0 * reach).abs() - reach;
-                Mat4::from_rotation_y(-yaw) * camera.transform
+                Mat4::from_rotation_y(yaw) * camera.transform
             }
             // The remainder keeps its sign, so frames before time 0 lead up to it without a cut.
             Movement::Forward => camera.transform * Mat4::from_translation(Vec3::NEG_Z * speed * (time % RUN_SECONDS)),

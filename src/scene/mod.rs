@@ -8,6 +8,7 @@ mod camera;
 mod camera_motion;
 pub mod color;
 mod exposure;
+mod extent;
 mod free_camera;
 pub mod gltf;
 mod label;

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use glam::{DMat3, DVec2, DVec3, DVec4, Mat4, UVec2, Vec3, Vec4, Vec4Swizzles};
 
+use super::extent::Extent;
 use super::{Alpha, Material, Pose, Projection, Scene, Shading, Topology};
 
 /// The picture that is assumed, and the points at which it is looked at.
@@ -58,10 +59,16 @@ pub(super) fn lit_spots(scene: &Scene, pose: &Pose) -> Vec<Spot> {
 fn visit(scene: &Scene, pose: &Pose, mut visit: impl FnMut(&Primitive) -> ControlFlow<()>) -> ControlFlow<()> {
     let camera = pose.camera;
     let to_clip = camera.view_to_clip(GRID.x as f32 / GRID.y as f32) * camera.transform.inverse();
+    let boxes = Vec::from_iter(scene.meshes.iter().map(|mesh| Extent::of(mesh).corners()));
     for (instance, transform) in scene.instances.iter().zip(&pose.transforms) {
+        let corners = boxes[instance.mesh].iter().map(|&corner| place(corner, transform, &to_clip));
+        if corners.fold(!0, |outside, corner| outside & corner.outside) != 0 {
+            continue;
+        }
         let mesh = &scene.meshes[instance.mesh];
         let (material, mirror) = (&scene.materials[mesh.material], transform.as_dmat4().determinant().signum());
-        let vertices = Vec::from_iter(mesh.vertices.iter().map(|vertex| place(vertex.position, transform, &to_clip)));
+        let vertices =
+            Vec::from_iter(mesh.vertices.iter().map(|vertex| place(vertex.position.into(), transform, &to_clip)));
         let corners = match mesh.topology {
             Topology::Triangles => 3,
             Topology::Lines => 2,
@@ -92,8 +99,8 @@ struct Placed {
     outside: u32,
 }
 
-fn place(position: [f32; 3], transform: &Mat4, to_clip: &Mat4) -> Placed {
-    let world = transform.transform_point3(position.into());
+fn place(position: Vec3, transform: &Mat4, to_clip: &Mat4) -> Placed {
+    let world = transform.transform_point3(position);
     let clip = *to_clip * world.extend(1.0);
     let lowest = Vec4::new(-clip.w, -clip.w, 0.0, clip.w);
     Placed { world, clip, outside: clip.cmplt(lowest).bitmask() << 4 | clip.cmpgt(clip.wwww()).bitmask() }

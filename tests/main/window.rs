@@ -2,6 +2,7 @@
 
 mod desktop;
 mod presenting;
+mod viewing;
 
 use std::collections::HashSet;
 

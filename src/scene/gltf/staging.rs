@@ -3,12 +3,13 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use anyhow::{Context, Result, ensure};
-use glam::{BVec3, Mat4, Vec2, Vec3, vec3};
+use glam::{Mat4, Vec2, Vec3, vec3};
 use gltf::json::extensions::scene::khr_lights_punctual as punctual;
 use gltf::json::{self, Root};
 
 use super::hierarchy::Hierarchy;
 use super::{Notes, item, known, label, limits};
+use crate::scene::extent::Extent;
 use crate::scene::{Camera, Lamp, Light, LightKind, Mesh, Mount, Node, Projection, Scene, Shot, Sky};
 
 /// Towards a framing camera: in front, to the right and above.
@@ -189,13 +190,9 @@ impl<'a> Outline<'a> {
     fn of(scene: &'a Scene) -> Self {
         let moments = scene.moments(MOMENTS).len();
         let placed: usize = scene.instances.iter().map(|instance| scene.meshes[instance.mesh].vertices.len()).sum();
-        let points = |mesh: &Mesh| {
-            let positions = mesh.vertices.iter().map(|vertex| Vec3::from(vertex.position));
-            if placed * moments <= EXACT_POINTS {
-                return positions.collect();
-            }
-            let Extent { low, high } = positions.fold(Extent::EMPTY, Extent::with);
-            (0..8).map(|i| Vec3::select(BVec3::new(i & 1 > 0, i & 2 > 0, i & 4 > 0), high, low)).collect()
+        let points = |mesh: &Mesh| match placed * moments <= EXACT_POINTS {
+            true => mesh.vertices.iter().map(|vertex| vertex.position.into()).collect(),
+            false => Extent::of(mesh).corners().to_vec(),
         };
         Self { scene, meshes: scene.meshes.iter().map(points).collect() }
     }
@@ -207,23 +204,5 @@ impl<'a> Outline<'a> {
                 self.meshes[instance.mesh].iter().for_each(|&point| visit(transform.transform_point3(point)));
             }
         }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Extent {
-    low: Vec3,
-    high: Vec3,
-}
-
-impl Extent {
-    const EMPTY: Self = Self { low: Vec3::INFINITY, high: Vec3::NEG_INFINITY };
-
-    fn holds(&self, point: Vec3) -> bool {
-        point.cmpgt(self.low).all() && point.cmplt(self.high).all()
-    }
-
-    fn with(self, point: Vec3) -> Self {
-        Self { low: self.low.min(point), high: self.high.max(point) }
     }
 }

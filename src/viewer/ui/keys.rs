@@ -192,7 +192,6 @@ impl Action {
 }
 
 pub fn copy(egui: &Context, session: &mut Session, line: fn(&Session) -> String) {
-    session.settle_camera();
     let command = line(session);
     session.tell(Ok(format!("Copied {command}")));
     egui.copy_text(command);

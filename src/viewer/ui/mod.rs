@@ -105,14 +105,14 @@ impl Panels {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, progress: &Progress, requests: &mut Requests) {
-        self.flight.is_on &= session.subject.has_camera();
         self.flight.is_moving = false;
         if !self.keys_taken {
             self.flight.press(ui.ctx(), session);
             keys::press(ui.ctx(), self, session, requests);
         }
-        if self.visit.replace(session.visit) != Some(session.visit) && self.tab == Tab::Pixel {
-            self.tab = Tab::Scene;
+        if self.visit.replace(session.visit) != Some(session.visit) {
+            self.flight = flight::Flight::default();
+            self.tab = if self.tab == Tab::Pixel { Tab::Scene } else { self.tab };
         }
         let busy = progress.is_building || session.loader.is_building();
         let since = self.busy_since.filter(|_| !progress.has_new_frame);
