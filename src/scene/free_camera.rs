@@ -68,6 +68,11 @@ impl FreeCamera {
         Mount { camera, node: None, offset: self.eye }
     }
 
+    /// With perspective, and this vertical field of view in degrees.
+    pub fn with_fov(self, degrees: f32) -> Self {
+        Self { lens: Lens::Fov(degrees), ..self }
+    }
+
     /// Turned on the spot, by radians to the left and up.
     pub fn turned(self, left: f64, up: f64) -> Self {
         let forward = (self.at - self.eye).normalize();

@@ -29,6 +29,8 @@ pub struct FrameRequest {
     pub shot: Shot,
     /// The seconds after which the clock starts again, or 0 for never.
     pub period: f32,
+    /// Rises when a paused picture must lose its ghosts, to be the one that a command line gives.
+    pub copies: u64,
     /// More frames follow at once, so measurements that read pictures back are left out.
     pub moving: bool,
     pub focus: Focus,
@@ -71,7 +73,9 @@ impl PartialEq for FrameRequest {
     fn eq(&self, other: &Self) -> bool {
         let rest =
             |request: &Self| (request.visit, request.size, request.zoom, request.shot, request.moving, request.compare);
-        self.has_setup_of(other) && rest(self) == rest(other) && self.focus == other.focus
+        self.has_setup_of(other)
+            && rest(self) == rest(other)
+            && (&self.focus, self.copies) == (&other.focus, other.copies)
     }
 }
 

@@ -42,6 +42,8 @@ pub struct Session {
     pub model: Option<Target>,
     /// Rises with each change of subject.
     pub visit: u64,
+    /// Rises with each command that is copied.
+    pub copies: u64,
     pub sides: [Side; 2],
     /// The side that the controls change, and that a flip shows.
     pub active: usize,
@@ -99,6 +101,7 @@ impl Session {
             loader: SceneLoader::new(wake),
             model: target.lesson.is_none().then_some(target),
             visit: 0,
+            copies: 0,
             sides: [arguments.versus.clone().map_or(left, Side::new), arguments.mode.clone().map_or(right, Side::new)],
             active: RIGHT,
             layout: match arguments.benchmark.is_some() || arguments.versus.is_some() {
@@ -338,6 +341,7 @@ impl Session {
             zoom,
             shot: self.shot(),
             period: self.period(),
+            copies: self.copies,
             moving,
             // The first picture does not wait for anything to be read back.
             focus: if self.shown.is_some() { focus } else { Focus::default() },

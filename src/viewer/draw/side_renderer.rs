@@ -25,6 +25,8 @@ pub struct SideRenderer {
     /// Frames still to draw before the picture and its time have settled.
     owed: u32,
     history: History,
+    /// The request's, when it was last seen.
+    copies: u64,
     /// Whether one frame takes so long that it dwarfs compiling and raising the clocks, and is not worth drawing twice.
     is_long: bool,
     counted: Option<Shot>,
@@ -37,7 +39,7 @@ pub struct SideRenderer {
 enum History {
     /// Only what leads up to this picture.
     Sound,
-    /// Earlier cameras or exposures too, so it would never quite settle on the picture that `render` saves.
+    /// Earlier cameras, exposures or moments too, so it would never quite settle on the picture that `render` saves.
     Disturbed,
     /// It is being built again from scratch, while the last picture stays on the screen.
     Rebuilding,
@@ -54,6 +56,7 @@ impl SideRenderer {
             last: None,
             owed: plan.settling_frames(),
             history: History::Sound,
+            copies: 0,
             is_long: plan.picture.samples() > MAX_SAMPLES,
             counted: None,
             inspected: None,
@@ -78,6 +81,7 @@ impl SideRenderer {
     pub fn advance(&mut self, commands: &mut Commands, request: &FrameRequest, is_warm: bool) -> Result<SideFrame> {
         let last = self.last.take();
         let (is_first, frames) = (last.is_none(), self.planned.plan.settling_frames());
+        let is_copied = std::mem::replace(&mut self.copies, request.copies) != request.copies && !is_first;
         match &last {
             // A pause keeps the frame as it was in motion, ghosts and all.
             Some((shot, _)) if shot.time != request.shot.time => (self.owed, self.history) = (1, History::Sound),
@@ -89,6 +93,9 @@ impl SideRenderer {
                 (self.owed, self.history) = (frames, History::Rebuilding);
             }
             _ => {}
+        }
+        if is_copied && frames > 1 && !request.moving {
+            self.history = History::Disturbed;
         }
         // Only a temporal mode draws the same shot differently twice.
         if last.as_ref().is_some_and(|(shot, _)| *shot != request.shot || (self.owed > 0 && frames > 1)) {

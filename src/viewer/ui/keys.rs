@@ -193,6 +193,7 @@ impl Action {
 
 pub fn copy(egui: &Context, session: &mut Session, line: fn(&Session) -> String) {
     let command = line(session);
+    session.copies += 1;
     session.tell(Ok(format!("Copied {command}")));
     egui.copy_text(command);
 }

@@ -6,7 +6,7 @@ use strum::IntoEnumIterator;
 use super::flight::Flight;
 use super::widgets::{aside, choice, section};
 use crate::app::viewing::{CameraChoice, MOST_STOPS, Viewing};
-use crate::scene::{CameraMotion, Movement, Scene};
+use crate::scene::{CameraMotion, Movement, Projection, Scene};
 use crate::viewer::session::Session;
 
 const MENU_WIDTH: f32 = 150.0;
@@ -25,6 +25,9 @@ pub fn show(ui: &mut Ui, session: &mut Session, flight: &mut Flight) {
         if flight.is_on {
             let speed = Slider::new(&mut flight.speed, 0.001..=10.0).logarithmic(true).suffix("×");
             row(ui, "Flying speed", |ui| _ = ui.add(speed));
+        }
+        if let Projection::Perspective { fov_y, .. } = scene.mount(session.shot().camera).camera.projection {
+            row(ui, "Field of view", |ui| field_of_view(ui, fov_y.to_degrees(), session));
         }
         row(ui, "Motion", |ui| motions(ui, &scene, session));
         if !scene.clips.is_empty() {
@@ -71,6 +74,13 @@ fn cameras(ui: &mut Ui, scene: &Scene, session: &mut Session) {
     let own = scene.cameras.iter().map(|(label, _)| (label.to_string(), CameraChoice::File(label.index.to_string())));
     if let Some(camera) = menu(ui, "camera", current, [(auto.to_owned(), CameraChoice::Auto)].into_iter().chain(own)) {
         session.choose_camera(Some(camera), motion);
+    }
+}
+
+fn field_of_view(ui: &mut Ui, mut degrees: f32, session: &mut Session) {
+    let slider = Slider::new(&mut degrees, 5.0..=120.0).clamping(SliderClamping::Edits).max_decimals(0).suffix("°");
+    if ui.add(slider).on_hover_text("From top to bottom").changed() {
+        session.steer(|camera| camera.with_fov(degrees));
     }
 }
 

@@ -8,10 +8,12 @@ use super::{alone, render};
 use crate::common::json;
 use crate::viewing::{File, lit, stage, with_clips};
 
-/// Presses a key, and returns the words of the command that it copied, less the program's name.
+/// Presses a key, and returns the words of the command that it copied, less the program's name. Fails if renderers
+/// have been built since the last line of the trace that was read.
 fn copy(window: &mut Window, key: &str) -> Vec<String> {
     window.press(key);
-    let line = window.expect(&["copied samplescope "]);
+    let mut lines = std::iter::repeat_with(|| window.expect(&[])).inspect(|line| assert!(!line.contains("settling")));
+    let line = lines.find(|line| line.contains("copied samplescope ")).unwrap();
     line.split_once("copied samplescope ").unwrap().1.split(' ').map(|word| word.replace('\'', "")).collect()
 }
 
@@ -64,6 +66,8 @@ fn the_copied_command_reproduces_a_model_after_orbiting_and_flying() {
 
     window.press("r");
     assert_eq!(reproduce(&mut window).1, first);
+    window.xdotool(&["key", "space", "sleep", "0.5", "key", "space", "sleep", "0.5"]);
+    assert_ne!(reproduce(&mut window).1, first);
     // The first Escape only ends the flight, and gives S back.
     window.xdotool(&["key", "Escape", "s"]);
     window.until("a screenshot", |_| window.folder().read_dir().unwrap().next()).unwrap();
@@ -81,4 +85,30 @@ fn the_copied_command_reproduces_lessons_and_motions() {
         assert_ne!(reproduce(&mut window).1, first);
         window.quit();
     }
+}
+
+#[test]
+fn the_scene_tab_chooses_the_camera_motion_clip_and_exposure() {
+    let file = File::of(&with_clips(lit(stage(), "directional", 683.0)));
+    let (mut window, _) = open(&file.path, "msaa4", "--time 0.5 --clip Right");
+    window.command("windowmove", &["0", "0"]);
+    window.resize(1440, 860);
+    window.press("h");
+    // The rows of controls, and the entries of a menu, are this far apart.
+    let row = |number: u32| 233 + 28 * number;
+    let pick = |window: &Window, menu: u32, entry: u32| {
+        for y in [row(menu), row(menu + 1 + entry)] {
+            window.xdotool(&["mousemove", "1230", &y.to_string(), "sleep", "0.5", "click", "1", "sleep", "0.5"]);
+        }
+    };
+    pick(&window, 3, 2);
+    window.expect(&["settled"]);
+    pick(&window, 0, 2);
+    window.drag([1255, row(4)], [1240, row(4)]);
+    pick(&window, 2, 3);
+    window.xdotool(&["mousemove", "1919", "1199", "key", "space", "h"]);
+    let (command, _) = reproduce(&mut window);
+    assert_eq!(["--camera", "--motion", "--clip"].map(|option| value(&command, option)), ["1", "turn", "1"]);
+    assert!(value(&command, "--exposure").starts_with('-') && value(&command, "--time") != "0", "{command:?}");
+    window.quit();
 }
