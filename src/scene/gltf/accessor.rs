@@ -75,6 +75,11 @@ impl<'a> Accessor<'a> {
         substitute.unwrap_or_else(|| if self.bytes.is_empty() { &[0; 64] } else { &self.bytes[index * self.stride..] })
     }
 
+    /// Whether the file gives no values, so that all are zero.
+    pub fn is_blank(&self) -> bool {
+        self.count > 0 && self.bytes.is_empty() && self.substitutes.is_none()
+    }
+
     /// Whether the numbers are unsigned integers, as indices must be.
     pub fn is_unsigned(&self) -> bool {
         matches!(self.component, ComponentType::U8 | ComponentType::U16 | ComponentType::U32)

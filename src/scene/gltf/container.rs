@@ -1,17 +1,21 @@
 //! Files, URIs and buffers: everything up to the bytes.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use gltf::json::{self, Index, Root, Value};
 use percent_encoding::percent_decode_str;
+use rayon::prelude::*;
 
+use super::folder::Folder;
+use super::meshopt::Compressed;
 use super::{Notes, Progress, check_support, item, limits};
 
 const READ_STEP: u64 = 32 << 20;
@@ -19,7 +23,7 @@ const READ_STEP: u64 = 32 << 20;
 /// A parsed file with its buffers in memory.
 pub struct Asset {
     pub root: Root,
-    folder: PathBuf,
+    folder: Folder,
     /// Each buffer's storage and its place there: a GLB's binary chunk stays in the file's own bytes.
     buffers: Vec<(Vec<u8>, Range<usize>)>,
 }
@@ -30,17 +34,67 @@ impl Asset {
         let (text, binary) = if bytes.starts_with(b"glTF") { glb_chunks(&bytes)? } else { (0..bytes.len(), None) };
         let root = parse(&bytes[text])?;
         check_support(&root, notes)?;
-        limits::BUFFER_BYTES
-            .check(root.buffers.iter().fold(0, |sum, buffer| buffer.byte_length.0.saturating_add(sum)))?;
+        let (mut compressed, mut needed) = (Vec::new(), HashSet::new());
+        for (index, view) in root.buffer_views.iter().enumerate() {
+            let found = Compressed::of(view).with_context(|| format!("buffer view {index}"))?;
+            // A compressed view's own buffer is a placeholder, or a copy for readers that cannot decompress.
+            needed.insert(found.as_ref().map_or(view.buffer, |found| found.buffer).value());
+            compressed.extend(found.map(|found| (index, found)));
+        }
+        let stored = needed.iter().filter_map(|&index| root.buffers.get(index)).map(|buffer| buffer.byte_length.0);
+        limits::BUFFER_BYTES.check(limits::sum(stored.chain(compressed.iter().map(|(_, view)| view.size()))))?;
 
         let mut binary = binary.map(|range| (bytes, range));
-        let mut asset = Self { root, folder: path.parent().unwrap_or(path).to_owned(), buffers: Vec::new() };
+        let mut asset = Self { root, folder: Folder::of(path), buffers: Vec::new() };
         for (index, buffer) in asset.root.buffers.iter().enumerate() {
             let share = |done: f32| progress(0.5 + 0.5 * (index as f32 + done) / asset.root.buffers.len() as f32);
-            let loaded = asset.load_buffer(buffer, &mut binary, &share).with_context(|| format!("buffer {index}"))?;
-            asset.buffers.push(loaded);
+            let loaded = needed.contains(&index).then(|| asset.load_buffer(buffer, &mut binary, &share)).transpose();
+            asset.buffers.push(loaded.with_context(|| format!("buffer {index}"))?.unwrap_or_default());
         }
+        asset.decompress(&compressed)?;
         Ok(asset)
+    }
+
+    /// Gives each of these views a buffer of its own.
+    fn decompress(&mut self, views: &[(usize, Compressed)]) -> Result<()> {
+        let decode = |(index, view): &(usize, Compressed)| {
+            let source = self.bytes(view.buffer, view.byte_offset, view.byte_length);
+            source.and_then(|source| view.decode(source)).with_context(|| format!("buffer view {index}"))
+        };
+        let decoded: Vec<_> = views.par_iter().map(decode).collect::<Result<_>>()?;
+        for (&(index, _), bytes) in views.iter().zip(decoded) {
+            let byte_stride = self.root.buffer_views[index].byte_stride;
+            self.root.buffer_views[index] = json::buffer::View { byte_stride, ..self.add_buffer(bytes) };
+        }
+        Ok(())
+    }
+
+    /// Adds a buffer, and describes a view of all of it.
+    fn add_buffer(&mut self, bytes: Vec<u8>) -> json::buffer::View {
+        let (length, byte_length) = (bytes.len(), bytes.len().into());
+        self.buffers.push((bytes, 0..length));
+        let buffer = json::Buffer { byte_length, uri: None, name: None, extensions: None, extras: Default::default() };
+        json::buffer::View {
+            buffer: self.root.push(buffer),
+            byte_length,
+            byte_offset: None,
+            byte_stride: None,
+            target: None,
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        }
+    }
+
+    /// Adds a view of bytes that were decompressed.
+    pub fn add_view(&mut self, bytes: Vec<u8>) -> Index<json::buffer::View> {
+        let view = self.add_buffer(bytes);
+        self.root.push(view)
+    }
+
+    /// Of all buffers, in bytes.
+    pub fn size(&self) -> u64 {
+        self.buffers.iter().map(|(_, range)| range.len() as u64).sum()
     }
 
     fn load_buffer(
@@ -74,17 +128,22 @@ impl Asset {
         if name.starts_with("//") {
             return Err(remote(uri));
         }
-        read_file(&self.folder.join(&name), most, progress).with_context(|| format!("cannot read {name}"))
+        let bytes = self.folder.find(&name).and_then(|path| read_file(&path, most, progress));
+        bytes.with_context(|| format!("cannot read {name}"))
     }
 
     /// A buffer view's bytes, and its stride if it has one.
     pub fn view(&self, index: Index<json::buffer::View>) -> Result<(&[u8], Option<usize>)> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
-        item(&self.root.buffers, view.buffer, "buffer")?;
-        let (bytes, range) = &self.buffers[view.buffer.value()];
-        let bytes = part(&bytes[range.clone()], view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0)
-            .with_context(|| format!("buffer view {index} runs past the end of buffer {}", view.buffer))?;
+        let bytes = self.bytes(view.buffer, view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
+        let bytes = bytes.with_context(|| format!("buffer view {index}"))?;
         Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
+    }
+
+    fn bytes(&self, buffer: Index<json::Buffer>, offset: u64, length: u64) -> Result<&[u8]> {
+        item(&self.root.buffers, buffer, "buffer")?;
+        let (bytes, range) = &self.buffers[buffer.value()];
+        part(&bytes[range.clone()], offset, length).with_context(|| format!("it runs past the end of buffer {buffer}"))
     }
 }
 
@@ -170,7 +229,7 @@ fn parse(text: &[u8]) -> Result<Root> {
 
 /// Rewrites what the specification allows and the `gltf` crate's schema does not: `extras` of any type, integers
 /// written as `1.0`, scenes without nodes, and animation channels that target something other than a node.
-fn simplify(value: &mut Value) {
+pub fn simplify(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(simplify),
         Value::Object(object) => {

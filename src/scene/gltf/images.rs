@@ -1,15 +1,14 @@
 //! Decodes the images that materials use.
 
 use std::borrow::Cow;
-use std::io::Cursor;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use gltf::json::{self, Index};
-use image::{ImageFormat, ImageReader};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::codecs::Codec;
 use super::container::Asset;
 use super::{Progress, item, limits};
 use crate::scene::Texture;
@@ -27,9 +26,7 @@ pub fn decode(asset: &Asset, used: &[Index<json::Image>], progress: Progress) ->
     }
     let done = Mutex::new(0);
     let decode = |(name, file): (String, Encoded)| {
-        let mut reader = ImageReader::with_format(Cursor::new(&file.bytes), file.format);
-        reader.no_limits();
-        let image = reader.decode().with_context(|| format!("{name} is damaged"))?.into_rgba8();
+        let image = file.codec.decode(&file.bytes).context(name)?;
         let mut done = done.lock();
         *done += file.texels;
         progress(*done as f32 / texels as f32);
@@ -45,7 +42,7 @@ fn name(index: Index<json::Image>, image: &json::Image) -> String {
 
 struct Encoded<'a> {
     bytes: Cow<'a, [u8]>,
-    format: ImageFormat,
+    codec: Codec,
     texels: u64,
 }
 
@@ -56,13 +53,10 @@ impl<'a> Encoded<'a> {
             (None, Some(uri)) => asset.fetch(uri, u64::MAX, &|_| {})?.into(),
             (None, None) => bail!("it has neither a URI nor a buffer view"),
         };
-        let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(&bytes) else {
-            bail!("it is neither PNG nor JPEG; convert it to one of them");
-        };
-        let header = ImageReader::with_format(Cursor::new(&bytes), format).into_dimensions();
-        let (width, height) = header.context("its header is damaged or states an absurd size")?;
+        let codec = Codec::of(&bytes)?;
+        let (width, height) = codec.size(&bytes)?;
         limits::IMAGE_SIDE.check(width.max(height).into())?;
         anyhow::ensure!(width.min(height) > 0, "it has no texels");
-        Ok(Self { bytes, format, texels: u64::from(width) * u64::from(height) })
+        Ok(Self { bytes, codec, texels: u64::from(width) * u64::from(height) })
     }
 }

@@ -22,11 +22,20 @@ pub const LIGHTS: Limit = Limit(crate::scene::MAX_LIGHTS as u64, "lights");
 pub const MAGNITUDE: f32 = 1e18;
 
 impl Limit {
+    pub fn most(&self) -> u64 {
+        self.0
+    }
+
     pub fn check(&self, count: u64) -> Result<()> {
         let Self(most, things) = *self;
         ensure!(count <= most, "it has {count} {things}, and the limit is {most}");
         Ok(())
     }
+}
+
+/// A sum of counts that a file declares, which may be absurd.
+pub fn sum(counts: impl IntoIterator<Item = u64>) -> u64 {
+    counts.into_iter().fold(0, u64::saturating_add)
 }
 
 /// Whether all these numbers are finite and within [`MAGNITUDE`].

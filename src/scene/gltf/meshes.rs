@@ -1,7 +1,7 @@
 //! Reads each mesh in the scene once, and places it at every node that uses it.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result};
 use glam::{Mat4, Vec3};
@@ -10,6 +10,8 @@ use gltf::json::{self, Index};
 
 use super::container::Asset;
 use super::hierarchy::Hierarchy;
+use super::instancing::Copies;
+use super::materials::Inputs;
 use super::primitive::Primitive;
 use super::{Notes, Progress, item, limits, skin, surface};
 use crate::scene::node::world_transforms;
@@ -24,14 +26,17 @@ pub struct Placement<'a> {
     nodes: Vec<usize>,
 }
 
-/// Finds what the scene draws and holds it to the limits, without reading any geometry.
-pub fn placements<'a>(asset: &'a Asset, hierarchy: &Hierarchy) -> Result<Vec<Placement<'a>>> {
+/// Finds what the scene draws and holds it to the limits, without reading any geometry. Each copy that
+/// instancing makes is added to `nodes`.
+pub fn placements<'a>(asset: &'a Asset, hierarchy: &Hierarchy, nodes: &mut Vec<Node>) -> Result<Vec<Placement<'a>>> {
     let (mut placements, mut found) = (Vec::new(), HashMap::new());
     let mut instances = 0;
     for (place, node) in hierarchy.shown(&asset.root) {
         let Some(mesh) = node.mesh else { continue };
         let source = item(&asset.root.meshes, mesh, "mesh")?;
-        instances += source.primitives.len() as u64;
+        let copies = Copies::of(asset, node).with_context(|| format!("the instances of mesh {mesh}"))?;
+        let count = copies.as_ref().map_or(1, |copies| copies.count);
+        instances = limits::sum([instances, count.saturating_mul(source.primitives.len().max(1) as u64)]);
         limits::INSTANCES.check(instances)?;
         let index = *found.entry((mesh.value(), node.skin.map(|skin| skin.value()))).or_insert(placements.len());
         if index == placements.len() {
@@ -42,12 +47,34 @@ pub fn placements<'a>(asset: &'a Asset, hierarchy: &Hierarchy) -> Result<Vec<Pla
             }
             placements.push(Placement { mesh, skin: node.skin, primitives, nodes: Vec::new() });
         }
-        placements[index].nodes.push(place);
+        let Some(copies) = copies else {
+            placements[index].nodes.push(place);
+            continue;
+        };
+        for copy in 0..count as usize {
+            placements[index].nodes.push(nodes.len());
+            nodes.push(Node { parent: Some(place), transform: copies.transform(copy)?, ..Node::default() });
+        }
     }
+    placements.retain(|placement| !placement.nodes.is_empty());
     limits::VERTICES.check(total(&placements, |primitive, _| primitive.most_vertices() as u64))?;
     limits::STORED.check(total(&placements, |primitive, _| primitive.count() as u64))?;
     limits::DRAWN.check(total(&placements, |primitive, copies| primitive.count() as u64 * copies))?;
     Ok(placements)
+}
+
+/// The file's materials that are drawn.
+pub fn materials(placements: &[Placement]) -> HashSet<usize> {
+    let primitives = placements.iter().flat_map(|placement| &placement.primitives);
+    primitives.filter_map(|(_, primitive)| Some(primitive.source.material?.value())).collect()
+}
+
+/// Tells each primitive what its material, among the file's, reads of it.
+pub fn choose_inputs(placements: &mut [Placement], inputs: &[Inputs]) {
+    for (_, primitive) in placements.iter_mut().flat_map(|placement| &mut placement.primitives) {
+        let material = primitive.source.material.and_then(|material| inputs.get(material.value()));
+        primitive.inputs = material.copied().unwrap_or_default();
+    }
 }
 
 /// Sums a measure of each primitive and its number of copies.
@@ -56,7 +83,7 @@ fn total(placements: &[Placement], measure: impl Fn(&Primitive, u64) -> u64) -> 
     placements.iter().map(each).sum()
 }
 
-fn name(mesh: Index<json::Mesh>, primitive: usize) -> String {
+pub fn name(mesh: Index<json::Mesh>, primitive: usize) -> String {
     format!("mesh {mesh}, primitive {primitive}")
 }
 

@@ -5,12 +5,19 @@
 
 mod accessor;
 mod animation;
+mod baking;
+mod codecs;
 mod container;
+mod conversion;
+mod draco;
+mod folder;
 mod hierarchy;
 mod images;
+mod instancing;
 mod limits;
 mod materials;
 mod meshes;
+mod meshopt;
 mod primitive;
 mod skin;
 mod staging;
@@ -21,7 +28,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use gltf::json::validation::Checked;
-use gltf::json::{Index, Root};
+use gltf::json::{Index, Root, Value};
+use serde::de::DeserializeOwned;
 
 use self::container::Asset;
 use self::hierarchy::Hierarchy;
@@ -29,11 +37,20 @@ use super::Scene;
 use crate::error::BadInput;
 
 /// The extensions that are understood.
-pub const EXTENSIONS: [&str; 5] = [
+pub const EXTENSIONS: [&str; 14] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_variants",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
 ];
 
@@ -60,14 +77,15 @@ pub fn load(path: &Path, progress: &(dyn Fn(f32) + Sync)) -> Result<Scene> {
 
 fn read(path: &Path, progress: Progress) -> Result<Scene> {
     let mut notes = Notes::new();
-    let asset = Asset::open(path, &mut notes, &|done| progress(0.2 * done))?;
+    let mut asset = Asset::open(path, &mut notes, &|done| progress(0.2 * done))?;
     let hierarchy = Hierarchy::of(&asset.root)?;
-    let placements = meshes::placements(&asset, &hierarchy)?;
+    draco::expand(&mut asset, &hierarchy)?;
 
     let mut scene = Scene { nodes: hierarchy.nodes(&asset.root)?, ..Scene::default() };
-    let (materials, images) = materials::read(&asset.root, &mut notes)?;
-    scene.materials = materials;
-    scene.textures = images::decode(&asset, &images, &|done| progress(0.2 + 0.3 * done))?;
+    let mut placements = meshes::placements(&asset, &hierarchy, &mut scene.nodes)?;
+    let drawn = meshes::materials(&placements);
+    let inputs = materials::add(&asset, &drawn, &mut scene, &mut notes, &|done| progress(0.2 + 0.3 * done))?;
+    meshes::choose_inputs(&mut placements, &inputs);
     meshes::add(&asset, &hierarchy, &placements, &mut scene, &mut notes, &|done| progress(0.5 + 0.5 * done))?;
     ensure!(!scene.instances.is_empty(), "its scene has nothing to draw");
     animation::add(&asset, &hierarchy, &mut scene, &mut notes)?;
@@ -96,6 +114,13 @@ fn check_support(root: &Root, notes: &mut Notes) -> Result<()> {
 /// The item that an index in the file refers to.
 fn item<'a, T>(items: &'a [T], index: Index<T>, kind: &str) -> Result<&'a T> {
     items.get(index.value()).with_context(|| format!("{kind} {index} is out of range: the file has {}", items.len()))
+}
+
+/// An extension that the schema leaves as plain JSON, among an object's others.
+fn extension<T: DeserializeOwned>(all: Option<&serde_json::Map<String, Value>>, name: &str) -> Result<Option<T>> {
+    let Some(mut value) = all.and_then(|all| all.get(name)).cloned() else { return Ok(None) };
+    container::simplify(&mut value);
+    serde_json::from_value(value).with_context(|| name.to_owned())
 }
 
 /// The value of an enumerated property.

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::accessor::Accessor;
 use super::container::Asset;
+use super::materials::Inputs;
 use super::{known, limits};
 use crate::scene::{Topology, Vertex, unit};
 
@@ -21,6 +22,7 @@ pub struct Primitive<'a> {
     mode: Mode,
     positions: Accessor<'a>,
     indices: Option<Accessor<'a>>,
+    pub inputs: Inputs,
 }
 
 impl<'a> Primitive<'a> {
@@ -31,7 +33,22 @@ impl<'a> Primitive<'a> {
         let indices = source.indices.map(|index| Accessor::open(asset, index, 1..=1)).transpose().context("indices")?;
         ensure!(indices.as_ref().is_none_or(Accessor::is_unsigned), "its indices are not unsigned integers");
         limits::VERTICES.check(positions.count as u64)?;
-        Ok(Some(Self { asset, source, mode: known(source.mode, "mode")?, positions, indices }))
+        // A morph target may give the whole shape, and one point may well be at the origin.
+        let shapeless = positions.is_blank() && source.targets.is_none() && positions.count > 1;
+        if shapeless || indices.as_ref().is_some_and(Accessor::is_blank) {
+            match source.extensions.as_ref().and_then(|all| all.others.keys().next()) {
+                Some(name) => bail!("its geometry has no data outside {name}, where it cannot be decoded"),
+                None => bail!("its geometry has no data"),
+            }
+        }
+        Ok(Some(Self {
+            asset,
+            source,
+            mode: known(source.mode, "mode")?,
+            positions,
+            indices,
+            inputs: Inputs::default(),
+        }))
     }
 
     pub fn has(&self, semantic: Semantic) -> bool {
@@ -120,18 +137,20 @@ impl<'a> Primitive<'a> {
     pub fn vertices(&self, elements: &[u32]) -> Result<Vec<Vertex>> {
         let normals = self.attribute(Semantic::Normals, 3..=3)?;
         let tangents = self.attribute(Semantic::Tangents, 4..=4)?;
-        let uvs = [self.attribute(Semantic::TexCoords(0), 2..=2)?, self.attribute(Semantic::TexCoords(1), 2..=2)?];
+        let [first, second] = self.inputs.uv_sets.map(|set| self.attribute(Semantic::TexCoords(set), 2..=2));
+        let uvs = [first?, second?];
         let colors = self.attribute(Semantic::Colors(0), 3..=4)?;
         let plain = Vertex::default();
         let vertex = |&element: &u32| {
             let element = element as usize;
             let tangent = Vec4::from(read(&tangents, element, plain.tangent));
+            let [red, green, blue, alpha] = read(&colors, element, plain.color);
             Vertex {
                 position: self.positions.numbers(element, plain.position),
                 normal: unit(read(&normals, element, plain.normal).into(), Vec3::Z).into(),
                 tangent: unit(tangent.truncate(), Vec3::X).extend(tangent.w.signum()).into(),
                 uv: [read(&uvs[0], element, [0.0; 2]), read(&uvs[1], element, [0.0; 2])],
-                color: read(&colors, element, plain.color),
+                color: [red, green, blue, if self.inputs.ignores_alpha { 1.0 } else { alpha }],
             }
         };
         let mut vertices = reserve(elements.len())?;

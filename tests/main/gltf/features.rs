@@ -46,6 +46,29 @@ fn external_files_load_however_they_were_named_and_saved() {
 }
 
 #[test]
+fn names_may_differ_in_letter_case_and_unicode_form() {
+    let folder = tempfile::tempdir().unwrap();
+    let material = json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}});
+    let model =
+        Model::triangle().with("/buffers/0/uri", json!("cafe\u{301}.BIN")).textured("maps/ЩИТ%C3%A9.png", material);
+    let write = |name: &str, bytes: &[u8]| fs::write(folder.path().join(name), bytes).unwrap();
+    let load = || gltf::load(&folder.path().join("model.gltf"), &|_| {});
+    fs::create_dir(folder.path().join("Maps")).unwrap();
+    write("model.gltf", model.json.to_string().as_bytes());
+    write("Caf\u{e9}.bin", &model.binary);
+    write("Maps/щитe\u{301}.PNG", &png(3, 2));
+    assert_eq!(load().unwrap().textures[0].image.width(), 3);
+
+    if cfg!(target_os = "linux") {
+        write("Maps/Щит\u{e9}.png", &png(4, 2));
+        let message = load().unwrap_err().to_string();
+        assert!(message.contains("could be Щит\u{e9}.png or щитe\u{301}.PNG"), "{message}");
+        write("Maps/ЩИТ\u{e9}.png", &png(5, 2));
+        assert_eq!(load().unwrap().textures[0].image.width(), 5);
+    }
+}
+
+#[test]
 fn valid_files_that_trip_the_schema_still_load() {
     let model = Model::triangle();
     let uri = data_uri(&model.binary);

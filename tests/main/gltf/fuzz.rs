@@ -1,4 +1,4 @@
-//! Damages a model that uses every feature. The loader must refuse the result or return a sound scene.
+//! Damages models that use every feature. The loader must refuse the result or return a sound scene.
 //!
 //! `SAMPLESCOPE_FUZZ_ROUNDS` raises the number of seeds.
 
@@ -8,7 +8,8 @@ use samplescope::error::BadInput;
 use samplescope::scene::{Scene, Topology};
 use serde_json::{Value, json};
 
-use super::model::{F32, Model, U8, U16, load, png};
+use super::model::{F32, Model, U8, U16, data_uri, load, png};
+use super::{compression, images, instancing};
 
 fn everything() -> Model {
     let positions = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, 0.5], [2.0, 0.0, 1.0]];
@@ -130,14 +131,12 @@ fn assert_sound(scene: &Scene) {
     }
 }
 
-#[test]
-fn damaged_files_are_refused_or_sound() {
-    let rounds = std::env::var("SAMPLESCOPE_FUZZ_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap());
-    let model = everything();
-    assert_sound(&model.load());
+/// Loads what `damage` makes of each seed.
+fn fuzz(usual_rounds: u64, damage: impl Fn(&mut Rng) -> Vec<u8>) {
+    let rounds = std::env::var("SAMPLESCOPE_FUZZ_ROUNDS").map_or(usual_rounds, |rounds| rounds.parse().unwrap());
     let mut refused = 0;
     for seed in 0..rounds {
-        let bytes = damaged(&mut Rng::with_seed(seed), model.clone());
+        let bytes = damage(&mut Rng::with_seed(seed));
         let outcome = std::panic::catch_unwind(|| load(&bytes).map(|scene| assert_sound(&scene)));
         if let Err(error) = outcome.unwrap_or_else(|_| panic!("seed {seed}")) {
             assert!(error.is::<BadInput>(), "seed {seed}: {error}");
@@ -145,4 +144,66 @@ fn damaged_files_are_refused_or_sound() {
         }
     }
     assert!((rounds / 10..rounds * 9 / 10).contains(&refused), "{refused} of {rounds} were refused");
+}
+
+/// Changes a few bytes of compressed data, or fills a run of them with zeros or ones.
+fn damage_stream(rng: &mut Rng, bytes: &mut [u8]) {
+    for _ in 0..rng.u8(1..4) {
+        let at = rng.usize(..bytes.len());
+        match rng.u8(..4) {
+            0 => bytes[at] = rng.u8(..),
+            1 => bytes[at..].iter_mut().take(rng.usize(1..=8)).for_each(|byte| *byte = [0, 255][at % 2]),
+            _ => bytes[at] ^= 1 << rng.u8(..8),
+        }
+    }
+}
+
+#[test]
+fn damaged_files_are_refused_or_sound() {
+    let model = everything();
+    assert_sound(&model.load());
+    fuzz(2000, |rng| damaged(rng, model.clone()));
+}
+
+#[test]
+fn damaged_instances_and_converted_materials_are_refused_or_sound() {
+    let map = json!({"index": 0, "texCoord": 2});
+    let glass = json!({"transmissionFactor": 0.9, "transmissionTexture": map});
+    let glossy = json!({
+        "diffuseFactor": [1, 0.5, 1, 1], "specularFactor": [0.5, 1, 0], "glossinessFactor": 0.5, "diffuseTexture": map,
+    });
+    let extensions = [("KHR_materials_transmission", glass), ("KHR_materials_pbrSpecularGlossiness", glossy)];
+    let models = extensions.map(|(name, extension)| {
+        let pbr = json!({"baseColorFactor": [1, 0.5, 0.2, 1], "metallicFactor": 0.1});
+        let material =
+            json!({"pbrMetallicRoughness": pbr, "emissiveFactor": [1, 0, 0], "extensions": {name: extension}});
+        instancing::three_copies().textured(&data_uri(&png(2, 2)), material)
+    });
+    fuzz(1000, |rng| {
+        let model = models[rng.usize(..2)].clone();
+        damaged(rng, model)
+    });
+}
+
+#[test]
+fn damaged_compressed_geometry_is_refused_or_sound() {
+    let models = compression::SADDLES.map(Model::from_glb);
+    fuzz(2000, |rng| {
+        let mut model = models[rng.usize(..models.len())].clone();
+        if rng.bool() {
+            return damaged(rng, model);
+        }
+        damage_stream(rng, &mut model.binary);
+        model.glb()
+    });
+}
+
+#[test]
+fn damaged_images_are_refused_or_sound() {
+    let files = images::files();
+    fuzz(2000, |rng| {
+        let mut bytes = files[rng.usize(..files.len())].1.clone();
+        damage_stream(rng, &mut bytes);
+        images::showing(&bytes).glb()
+    });
 }

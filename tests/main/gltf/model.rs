@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use image::{ImageFormat, Rgba, RgbaImage};
+use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use samplescope::scene::{Scene, gltf};
 use serde_json::{Value, json};
 
@@ -34,6 +34,11 @@ impl Model {
         let mut model = Self { json, binary: Vec::new() };
         model.attribute("POSITION", "VEC3", F32, positions);
         model
+    }
+
+    pub fn from_glb(bytes: &[u8]) -> Self {
+        let end = 20 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+        Self { json: serde_json::from_slice(&bytes[20..end]).unwrap(), binary: bytes[end + 8..].to_vec() }
     }
 
     pub fn triangle() -> Self {
@@ -141,8 +146,12 @@ pub fn load(bytes: &[u8]) -> anyhow::Result<Scene> {
 }
 
 pub fn png(width: u32, height: u32) -> Vec<u8> {
+    encoded(RgbaImage::from_pixel(width, height, Rgba([10, 20, 30, 40])), ImageFormat::Png)
+}
+
+pub fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
-    RgbaImage::from_pixel(width, height, Rgba([10, 20, 30, 40])).write_to(&mut bytes, ImageFormat::Png).unwrap();
+    image.into().write_to(&mut bytes, format).unwrap();
     bytes.into_inner()
 }
 

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::model::{F32, Model, data_uri, load, png};
 
 #[track_caller]
-fn assert_refused(bytes: &[u8], cause: &str) {
+pub fn assert_refused(bytes: &[u8], cause: &str) {
     let Err(error) = load(bytes) else { panic!("it loaded, despite: {cause}") };
     let BadInput(message) = error.downcast().unwrap();
     assert!(message.contains("model.glb") && message.contains(cause), "{message}");
@@ -28,7 +28,7 @@ fn files_that_are_not_whole_gltf_2() {
 #[test]
 fn each_fault_is_named() {
     let faults = [
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "requires KHR_draco_mesh_compression"),
+        ("/extensionsRequired", json!(["KHR_gaussian_splatting"]), "requires KHR_gaussian_splatting"),
         ("/extensionsRequired", json!(["\u{1b}[2J".repeat(9000)]), "requires"),
         ("/buffers/0/uri", json!("gone.bin"), "buffer 0: cannot read gone.bin"),
         ("/buffers/0/uri", json!("."), "not a regular file"),
@@ -81,12 +81,22 @@ fn bad_data_is_named() {
 }
 
 #[test]
+fn geometry_without_data_is_refused_rather_than_drawn_black() {
+    let blank = Model::triangle().with("/accessors/0/bufferView", json!(null));
+    assert_refused(&blank.glb(), "mesh 0, primitive 0: its geometry has no data");
+    let packed = blank.with("/meshes/0/primitives/0/extensions", json!({"ACME_packing": {}}));
+    assert_refused(&packed.glb(), "no data outside ACME_packing");
+    let unindexed = Model::triangle().indexed(&[0, 1, 2]).with("/accessors/1/bufferView", json!(null));
+    assert_refused(&unindexed.glb(), "its geometry has no data");
+}
+
+#[test]
 fn bad_images_are_named() {
     let whole = png(64, 64);
     let images = [
         ("gone.png".to_owned(), "image 0 (gone.png)"),
         ("http://example.invalid/a.png".to_owned(), "network"),
-        (data_uri(b"GIF89a"), "neither PNG nor JPEG"),
+        (data_uri(b"GIF89a"), "not PNG, JPEG, WebP or KTX2"),
         (data_uri(&whole[..whole.len() / 2]), "damaged"),
         (data_uri(&png(16_385, 1)), "16385 texels on a side"),
     ];
