@@ -4,6 +4,7 @@ mod frames;
 mod loading;
 mod ratios;
 mod startup;
+mod terrain;
 
 use std::process::{Command, Stdio};
 
