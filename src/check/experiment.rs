@@ -63,7 +63,7 @@ pub enum Resolve {
 }
 
 /// An image of tiles. Its rates repeat in turn along rows, and each row starts three further on.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Tiles {
     /// `VK_KHR_fragment_shading_rate`'s attachment.
     Attachment(Vec<Rate>),
@@ -113,7 +113,7 @@ impl Probe {
 }
 
 /// Triangles, and the pipeline that draws them.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Draw {
     pub triangles: Vec<Triangle>,
     pub probe: Probe,

@@ -46,9 +46,7 @@ pub fn vertices(triangles: &[Triangle]) -> Vec<Vertex> {
 
 /// The pipeline for one draw of an experiment.
 pub fn describe(experiment: &Experiment, draw: &Draw) -> Graphics {
-    let primitive_rate = draw.rate.is_some_and(|(_, [combiner, _])| combiner != Combiner::Keep)
-        || draw.triangles.iter().any(|triangle| triangle.rate != 0);
-    let vertex = CHECK_PROBE_VERT.select(&[("PRIMITIVE_RATE", primitive_rate)]);
+    let vertex = CHECK_PROBE_VERT.select(&[("PRIMITIVE_RATE", has_primitive_rate(draw))]);
     let mut pipeline = Graphics::new("check", vertex, Some(fragment_shader(draw.probe)));
     pipeline.vertex_layout = Some(VERTEX_LAYOUT);
     pipeline.colors.extend(experiment.color.map(|format| ColorTarget { format: format.vk(), blend: draw.blend }));
@@ -68,6 +66,18 @@ pub fn describe(experiment: &Experiment, draw: &Draw) -> Graphics {
     apply_coverage(&mut pipeline, experiment, draw);
     apply_rates(&mut pipeline, experiment, draw);
     pipeline
+}
+
+/// All that [`describe`] goes by. Its result cannot serve as a key, since chained structs print as their addresses.
+pub fn key(experiment: &Experiment, draw: &Draw) -> String {
+    let Experiment { samples, color, color_samples, depth_stencil, tiles, .. } = experiment;
+    let state = Draw { triangles: Vec::new(), ..draw.clone() };
+    format!("{:?}", (samples, color, color_samples, depth_stencil, tiles, state, has_primitive_rate(draw)))
+}
+
+fn has_primitive_rate(draw: &Draw) -> bool {
+    draw.rate.is_some_and(|(_, [combiner, _])| combiner != Combiner::Keep)
+        || draw.triangles.iter().any(|triangle| triangle.rate != 0)
 }
 
 fn fragment_shader(probe: Probe) -> Spirv {

@@ -162,8 +162,8 @@ impl Runner {
         let device = self.commands.device().clone();
         let mut prepared = Vec::new();
         for draw in draws {
-            let desc = pipeline::describe(experiment, draw);
-            let built = self.pipelines.get(format!("{desc:?}"), |layout| Pipeline::graphics(&device, layout, &desc))?;
+            let build = |layout: &_| Pipeline::graphics(&device, layout, &pipeline::describe(experiment, draw));
+            let built = self.pipelines.get(pipeline::key(experiment, draw), build)?;
             prepared.push((draw, built, self.commands.upload(&pipeline::vertices(&draw.triangles))?));
         }
         let set = check_record_frag::Set0 { log: Binding::Buffer(&self.log.whole()) };
