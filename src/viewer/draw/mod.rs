@@ -138,7 +138,7 @@ struct Scheduler {
 }
 
 enum Next {
-    Draw(FrameRequest),
+    Draw(Box<FrameRequest>),
     WarmUp,
     /// Until then, or until something changes.
     Wait(Option<Instant>),
@@ -165,9 +165,9 @@ impl Scheduler {
         }
         match self.next(state) {
             Next::Draw(request) => {
-                state.under_way = Some((request.clone(), Instant::now()));
+                state.under_way = Some((FrameRequest::clone(&request), Instant::now()));
                 self.shared.stale.store(false, Ordering::Relaxed);
-                let frame = MutexGuard::unlocked(state, || self.draw(request));
+                let frame = MutexGuard::unlocked(state, || self.draw(*request));
                 state.under_way = None;
                 self.last = None;
                 if let Some(frame) = frame?.filter(|_| !state.reopen) {
@@ -208,16 +208,16 @@ impl Scheduler {
         } else if self.benchmark || clock.due() <= now {
             clock.tick(now);
             request.shot.time = clock.time_in(request.period);
-            return Next::Draw(request);
+            return Next::Draw(request.into());
         }
         let warm_up = self.renderers.as_ref().map(|renderers| &renderers.warm_up);
         match last.filter(|(last, _)| *last == request) {
-            None => Next::Draw(request),
+            None => Next::Draw(request.into()),
             Some(_) if plays && warm_up.is_some_and(|warm_up| warm_up.is_due()) => Next::WarmUp,
             Some(_) if plays => Next::Wait(Some(clock.due())),
             Some((_, true)) => Next::Wait(None),
             Some(_) if warm_up.is_some_and(|warm_up| !warm_up.is_warm()) => Next::WarmUp,
-            Some(_) => Next::Draw(request),
+            Some(_) => Next::Draw(request.into()),
         }
     }
 
