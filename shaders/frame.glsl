@@ -19,11 +19,9 @@ layout(set = 0, binding = 0) uniform Frame {
     vec2 size, extent, jitter, viewport_centre, viewport_half_size;
     // The pixels after which the sample positions repeat.
     uvec2 grid;
-    float line_width, focus;
+    float line_width, focus, emission_exposure;
     // Directional lights come first, then the other global ones, which reach everywhere, then those with a range.
     uint global_lights, light_count;
-    // The exposure of emitted light. The lights and the sky come already exposed.
-    float emission_scale;
     vec4 sample_positions[MAX_POSITIONS];
     // The samples, a quarter of the pixel after another: in xy each one's offset from the centre, and in z its bit.
     uvec4 samples_by_quarter[MAX_SAMPLES];

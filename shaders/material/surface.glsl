@@ -31,7 +31,7 @@ float occlusion(Fragment f) {
 }
 
 vec3 emission(Fragment f) {
-    return frame.emission_scale * material.emissive * read_texture(emissive_texture, EMISSIVE_MAP, f, vec2(0.0), 0.0).rgb;
+    return frame.emission_exposure * material.emissive * read_texture(emissive_texture, EMISSIVE_MAP, f, vec2(0.0), 0.0).rgb;
 }
 
 vec3 indirect_light(Fragment f, Surface surface) {
