@@ -7,6 +7,7 @@ mod builder;
 mod camera;
 mod camera_motion;
 pub mod color;
+mod coverage_mips;
 mod exposure;
 mod extent;
 mod free_camera;
