@@ -105,6 +105,24 @@ struct Transmission {
     transmission_texture: Option<Info>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Volume {
+    thickness_factor: f32,
+    attenuation_distance: Option<f32>,
+    attenuation_color: Option<Vec3>,
+}
+
+impl Volume {
+    /// What it leaves of white light. The true thickness varies over the surface and with the node's scale, so the
+    /// tint is never made deeper than the colour that the artist chose.
+    fn tint(&self) -> Vec3 {
+        let distance = self.attenuation_distance.filter(|&distance| distance > 0.0 && distance.is_finite());
+        let depth = distance.map_or(0.0, |distance| (self.thickness_factor / distance).clamp(0.0, 1.0));
+        self.attenuation_color.unwrap_or(Vec3::ONE).saturate().powf(depth)
+    }
+}
+
 /// A texture's image in a format that needs an extension.
 #[derive(Deserialize)]
 struct Alternative {
@@ -171,6 +189,8 @@ impl Reader<'_> {
             return Ok(None);
         }
         let (factor, map) = (glass.transmission_factor.min(1.0), self.plain_texture(&glass.transmission_texture)?);
+        let volume: Volume = extension(others, "KHR_materials_volume")?.unwrap_or_default();
+        material.base_color *= Vec3::ONE.lerp(volume.tint(), factor).extend(1.0);
         Ok(Some(Conversion::Glass(Property { factor: Vec4::splat(factor), map, encoding: Encoding::Linear })))
     }
 

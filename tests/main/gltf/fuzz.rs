@@ -175,8 +175,9 @@ fn damaged_instances_and_converted_materials_are_refused_or_sound() {
     let extensions = [("KHR_materials_transmission", glass), ("KHR_materials_pbrSpecularGlossiness", glossy)];
     let models = extensions.map(|(name, extension)| {
         let pbr = json!({"baseColorFactor": [1, 0.5, 0.2, 1], "metallicFactor": 0.1});
-        let material =
-            json!({"pbrMetallicRoughness": pbr, "emissiveFactor": [1, 0, 0], "extensions": {name: extension}});
+        let volume = json!({"thicknessFactor": 1, "attenuationDistance": 2, "attenuationColor": [1, 0.5, 0]});
+        let extensions = json!({name: extension, "KHR_materials_volume": volume});
+        let material = json!({"pbrMetallicRoughness": pbr, "emissiveFactor": [1, 0, 0], "extensions": extensions});
         instancing::three_copies().textured(&data_uri(&png(2, 2)), material)
     });
     fuzz(1000, |rng| {

@@ -125,6 +125,17 @@ fn tinted_glass_keeps_its_hue_and_can_be_seen_through() {
 }
 
 #[test]
+fn a_volume_tints_its_glass() {
+    for (thickness, red) in [(0.0, 1.0), (1.0, 0.8), (2.0, 0.64), (9.0, 0.64)] {
+        let mut material = glass([1.0; 4], json!({"transmissionFactor": 1}));
+        material["extensions"]["KHR_materials_volume"] =
+            json!({"thicknessFactor": thickness, "attenuationDistance": 2, "attenuationColor": [0.64, 1, 1]});
+        let tinted = response(&model(material, &[]).load(), 0);
+        assert!((tinted.passed - 0.96 * red).abs() < 1e-4, "{thickness}: {tinted:?}");
+    }
+}
+
+#[test]
 fn textures_decide_where_glass_is() {
     let mut material = glass([1.0; 4], json!({"transmissionFactor": 1, "transmissionTexture": {"index": 0}}));
     material["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": 1});
