@@ -5,6 +5,9 @@
 //! - Every binding of a set is filled, and no debug label spans command buffers. Mesa 22's lavapipe crashes otherwise.
 //! - Logged fragments outside the scissor are dropped. That driver lets some through, above and left of it.
 //! - SPIR-V does not go through spirv-opt, whose output can crash NVIDIA's 580 compiler.
+//!
+//! One concerns the display rather than a plan, so it is in `viewer/present/surface.rs`: NVIDIA's 580 driver crashes
+//! when asked whether it can present to an X server without GLX.
 
 use crate::caps::Identity;
 

@@ -17,7 +17,9 @@ mod faulty_loader;
 mod filters;
 mod gltf;
 mod inspect;
+mod invariants;
 mod lighting;
+mod materials;
 mod plan;
 mod precision;
 mod random;
@@ -28,5 +30,6 @@ mod source;
 mod sweep;
 mod temporal;
 mod tour;
+mod viewing;
 #[cfg(target_os = "linux")]
 mod window;
