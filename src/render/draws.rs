@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use anyhow::Result;
 use glam::{Mat3, Mat4, Vec3, Vec4, Vec4Swizzles};
 
 use super::content::RUN;
@@ -11,7 +12,11 @@ use super::{Content, sorter};
 use crate::gpu::Region;
 use crate::mode::AlphaMode;
 use crate::plan::{Drawing, MaterialKind, Output};
+use crate::refuse;
 use crate::scene::Topology;
+
+/// Their indices are uploaded in every frame.
+const MOST_SORTED_TRIANGLES: u64 = 100_000_000;
 
 /// One triangle of a frame.
 #[repr(C)]
@@ -56,11 +61,11 @@ pub(super) struct DrawList {
 
 impl DrawList {
     /// `kinds` has each mesh's kind. Instances that are out of view are left out.
-    pub fn new(content: &Content, frame: &Frame, drawing: &Drawing, kinds: &[MaterialKind]) -> Self {
+    pub fn new(content: &Content, frame: &Frame, drawing: &Drawing, kinds: &[MaterialKind]) -> Result<Self> {
         let scene = content.scene();
         let (mut list, mut next_id) = (Self::default(), 1u32);
         // Instances of a mesh that face the same way share its sorted indices.
-        let mut orders = HashMap::new();
+        let (mut orders, mut starts, mut sorted) = (Vec::new(), HashMap::new(), 0);
         for index in order(content, frame, drawing, kinds) {
             let (mesh, transform) = (scene.instances[index].mesh, frame.pose.transforms[index]);
             let (triangles, slot) = (content.meshes[mesh].triangles, list.instances.len() as u32);
@@ -71,10 +76,10 @@ impl DrawList {
             let sorted_from = (wants_sorting && scene.meshes[mesh].topology == Topology::Triangles).then(|| {
                 let away = (transform.transpose() * frame.view.depth_plane()).xyz();
                 let direction = sorter::direction(away, content.meshes[mesh].bounds);
-                *orders.entry((mesh, direction)).or_insert_with(|| {
-                    let start = list.sorted_indices.len() as u32;
-                    content.sort_back_to_front(mesh, direction, &mut list.sorted_indices);
-                    start
+                *starts.entry((mesh, direction)).or_insert_with(|| {
+                    orders.push((mesh, direction));
+                    sorted += u64::from(triangles);
+                    (3 * (sorted - u64::from(triangles))) as u32
                 })
             });
             let (mirrored, instances) = (transform.determinant() < 0.0, slot..slot + 1);
@@ -84,7 +89,13 @@ impl DrawList {
                 _ => list.draws.push(Draw { mesh, triangles: 0..triangles, instances, mirrored, sorted_from }),
             }
         }
-        list
+        if sorted > MOST_SORTED_TRIANGLES {
+            refuse!("{sorted} triangles need sorting, and the limit is {MOST_SORTED_TRIANGLES}; try `alpha=unsorted`");
+        }
+        for (mesh, direction) in orders {
+            content.sort_back_to_front(mesh, direction, &mut list.sorted_indices);
+        }
+        Ok(list)
     }
 
     pub fn triangles(&self) -> u64 {

@@ -118,7 +118,7 @@ impl GeometryPass {
         frame: &'a Frame,
         only: Option<&[Triangle]>,
     ) -> Result<PreparedPass<'a>> {
-        let mut list = DrawList::new(&self.content, frame, &self.drawing, &self.kinds);
+        let mut list = DrawList::new(&self.content, frame, &self.drawing, &self.kinds)?;
         if let Some(triangles) = only {
             list = list.only(triangles);
         }

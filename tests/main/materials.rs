@@ -3,7 +3,10 @@
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use image::{Rgba, RgbaImage};
 use samplescope::scene::{Alpha, Builder, Camera, Material, Scene, Shape, TextureUse};
+use serde_json::json;
 
+use crate::common::assert_refused;
+use crate::gltf::model::Model;
 use crate::precision::{ROUTES, count};
 use crate::rig::{Canvas, Job, unlit};
 
@@ -132,4 +135,18 @@ fn a_blended_mesh_is_sorted_whatever_its_size() {
     };
     let [(_, coarse), (triangles, fine)] = [16, 360].map(middle);
     assert!(triangles > 250_000 && fine == coarse && fine[0] > fine[1], "{triangles}: {fine:?}, {coarse:?}");
+}
+
+#[test]
+fn more_blended_triangles_than_can_be_sorted_are_refused() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut model = Model::of(&[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 1.0]]).indexed(&[0, 1, 2].repeat(100_000));
+    model.primitive()["material"] = model.push("materials", json!({"alphaMode": "BLEND"})).into();
+    let turned =
+        |_| json!({"mesh": 0, "rotation": Vec4::from([(); 4].map(|()| rng.f32() - 0.5)).normalize().to_array()});
+    let model = model.with("/nodes", (0..2000).map(turned).collect()).with("/scenes/0/nodes", (0..2000).collect());
+    let folder = tempfile::tempdir().unwrap();
+    let [path, picture] = ["many.glb", "many.png"].map(|name| folder.path().join(name).display().to_string());
+    std::fs::write(&path, model.glb()).unwrap();
+    assert_refused(&["render", &path, "-o", &picture], 2, &["need sorting", "alpha=unsorted"]);
 }
