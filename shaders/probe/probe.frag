@@ -45,9 +45,9 @@ bool is_supersampled() {
 #endif
 }
 
+// In the whole block, since asking a coarse fragment which pixels it covers can cancel its rate.
 void record_in_block(ivec2 pixel, uint value) {
-    // An emulated block runs once per pixel, and a real one once in all.
-    ivec2 block = MOVEMENT == MOVE_TO_BLOCK ? ivec2(1) : block_size(pixel);
+    ivec2 block = block_size(pixel);
     for (int i = 0; i < block.x * block.y; i++) {
         ivec2 at = (pixel & -block) + ivec2(i % block.x, i / block.x);
         if (all(lessThan(at, ivec2(frame.size)))) imageAtomicMax(record, ivec3(at, 0), value);
