@@ -1,10 +1,21 @@
 //! The sRGB transfer function, and colours as users write them.
 
+use std::sync::LazyLock;
+
 use glam::Vec3;
 
 /// Linear light from an sRGB value in 0..1.
 pub fn to_linear(encoded: f32) -> f32 {
     if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}
+
+/// [`to_linear`] of each 8-bit value.
+pub(super) static TO_LINEAR: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|i| to_linear(i as f32 / 255.0)));
+
+/// The nearest 8-bit value to one from 0 to 1.
+pub(super) fn byte(unit: f32) -> u8 {
+    (unit * 255.0 + 0.5) as u8
 }
 
 /// An sRGB value from linear light in 0..1.

@@ -25,12 +25,14 @@ pub(super) fn adjust(levels: &mut Vec<RgbaImage>, cutoff: f32, sampler: Sampler)
             let (alpha, noise) = (f32::from(texel[3]), 2.0 * scattered(x, y) - 1.0);
             texel[3] = (alpha + DITHER * noise * alpha * (1.0 - alpha / 255.0)).round() as u8;
         }
+        let mut points = footprints(level, sampler);
         // Under a high cutoff, a solid texel among clear ones passes too little at any scale. So raise the clear
         // ones, until the cutoff lies halfway.
-        if passing(&footprints(level, sampler), SCALES[1].exp2(), cutoff) + TOLERANCE < wanted {
+        if passing(&points, SCALES[1].exp2(), cutoff) + TOLERANCE < wanted {
             level.pixels_mut().for_each(|texel| texel[3] = texel[3].max((510.0 * cutoff.min(0.99) - 255.0) as u8));
+            points = footprints(level, sampler);
         }
-        let scale = scale_for(&footprints(level, sampler), cutoff, wanted);
+        let scale = scale_for(&points, cutoff, wanted);
         level.pixels_mut().for_each(|texel| texel[3] = (f32::from(texel[3]) * scale).round() as u8);
     });
 }

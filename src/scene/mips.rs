@@ -6,7 +6,8 @@ use glam::{Vec3, Vec4, Vec4Swizzles};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::{Mips, color, coverage_mips};
+use super::color::{self, TO_LINEAR, byte};
+use super::{Mips, coverage_mips};
 
 /// Colour is weighted by alpha plus this, so that wholly clear regions keep their colour too.
 const LEAST_WEIGHT: f32 = 1.0 / 4096.0;
@@ -17,7 +18,6 @@ const LINEAR_STEPS: f32 = 16383.0;
 /// Below this many texels a task is not worth another thread.
 const TASK: usize = 1 << 14;
 
-static TO_LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|i| color::to_linear(i as f32 / 255.0)));
 static TO_SRGB: LazyLock<Vec<u8>> =
     LazyLock::new(|| (0..=LINEAR_STEPS as u32).map(|i| byte(color::to_srgb(i as f32 / LINEAR_STEPS))).collect());
 
@@ -98,8 +98,4 @@ fn encode(average: Vec4, mips: Mips) -> [u8; 4] {
 fn srgb(linear: Vec3, alpha: f32) -> [u8; 4] {
     let [r, g, b] = (linear.min(Vec3::ONE) * LINEAR_STEPS + 0.5).to_array().map(|step| TO_SRGB[step as usize]);
     [r, g, b, byte(alpha)]
-}
-
-fn byte(unit: f32) -> u8 {
-    (unit * 255.0 + 0.5) as u8
 }

@@ -1,7 +1,7 @@
 //! Computes a texture from others, texel by texel.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{UVec2, Vec2, Vec4, uvec2};
@@ -13,8 +13,6 @@ use crate::scene::{Material, Texture, TextureUse, color};
 
 /// An average is taken over this many texels each way.
 const AVERAGED: u32 = 16;
-
-static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|i| color::to_linear(i as f32 / 255.0)));
 
 /// How RGB is stored. Alpha is always linear.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +32,7 @@ pub struct Property {
 impl Property {
     fn value(&self, texel: Rgba<u8>) -> Vec4 {
         let plain = Vec4::from(texel.0.map(f32::from)) / 255.0;
-        let linear = |channel: usize| LINEAR[usize::from(texel[channel])];
+        let linear = |channel: usize| color::TO_LINEAR[usize::from(texel[channel])];
         match self.encoding {
             Encoding::Srgb => self.factor * Vec4::new(linear(0), linear(1), linear(2), plain.w),
             Encoding::Linear => self.factor * plain,
@@ -135,6 +133,6 @@ impl Encoding {
             Self::Srgb => value.truncate().map(color::to_srgb).extend(value.w),
             Self::Linear => value,
         };
-        stored.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
+        stored.to_array().map(color::byte)
     }
 }
